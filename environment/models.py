@@ -1,0 +1,121 @@
+"""The messages that every world shares."""
+
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from environment.errors import PanchayatError, explain, unknown
+
+T = TypeVar("T")
+
+
+def _refuse_bool(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("Input should be a number, not true or false")
+    return value
+
+
+# The bounds go inside, as in `Number[Annotated[int, Field(ge=0)]]`, so that schemas show them.
+Number = Annotated[T, BeforeValidator(_refuse_bool)]
+Count = Number[Annotated[int, Field(ge=0)]]
+Seed = Number[Annotated[int, Field(ge=0, le=2**53 - 1)]]
+Split = Literal["train", "validation", "test"]
+
+
+class Form(BaseModel):
+    """Input with fixed names. An unknown name is refused, and null counts as left out."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_names(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            raise ValueError("Input should be a JSON object")
+        fields = cls.__pydantic_fields__
+        for name in data:
+            if name not in fields:
+                raise ValueError(unknown("name", name, fields))
+        return {name: value for name, value in data.items() if value is not None}
+
+    @classmethod
+    def read(cls, data: object, what: str = "parameters") -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise PanchayatError("bad_parameters", f"Bad {what}. {explain(error)}") from None
+
+
+class ResetParams(Form):
+    """What starts an episode. The same on every transport."""
+
+    task_id: str | None = Field(None, description="Left out: the world's first task.")
+    seed: Seed | None = Field(None, description="Picks the case. Left out: a fresh one.")
+    index: Count | None = Field(
+        None, description="An entry of the task catalogue, in place of task_id and seed."
+    )
+    task_version: Count | None = Field(None, description="Refused unless it is the present one.")
+    split: Split = "train"
+    options: dict[str, Any] = Field(
+        default_factory=dict, description="The world's difficulty knobs, over the task's preset."
+    )
+    reward_mode: Literal["final", "dense", "unclipped"] = "final"
+    view: Literal["json", "text"] = "json"
+    episode_id: str | None = Field(None, max_length=255, description="Echoed in the state.")
+    actions: list[Any] = Field(
+        default_factory=list, description="Moves to play at once, to fork or restore an episode."
+    )
+
+    @model_validator(mode="after")
+    def _check_index(self) -> Self:
+        if self.index is not None and (self.task_id is not None or self.seed is not None):
+            raise ValueError("index stands in place of task_id and seed; send one or the other")
+        return self
+
+
+class Reply(BaseModel):
+    """Output. Fields that a later server adds are kept, so that older clients go on working."""
+
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+
+class Observation(Reply):
+    """What the agent is shown, in either view."""
+
+    task_id: str
+    step_number: int = Field(description="Steps played so far.")
+    max_steps: int
+    error: str | None = Field(description="Why the last action was refused.")
+
+
+class TextObservation(Observation):
+    """The text view: the whole picture at a reset, and after a step only what changed."""
+
+    text: str
+
+
+class WorldObservation(Observation):
+    """The JSON view, to which each world adds its own fields."""
+
+    message: str = Field(description="The rules, then the result of the last action.")
+    episode_done: bool
+
+
+class State(Reply):
+    """For the trainer, never the policy: the seed in `replay` rebuilds the hidden truth."""
+
+    episode_id: str
+    step_count: int
+    task_id: str
+    task_version: int
+    step_number: int
+    done: bool
+    last_action: Any
+    replay: dict[str, Any] = Field(description="The reset parameters that rebuild this episode.")

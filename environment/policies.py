@@ -1,0 +1,47 @@
+"""The five scripted policies of any world, and playing one to the end."""
+
+from typing import Any, Literal, get_args
+
+import orjson
+
+from environment.core import AnyWorld, Episode, Json, Policy
+from environment.errors import PanchayatError, unknown
+from environment.models import Observation, TextObservation
+
+PolicyName = Literal["noop", "random", "greedy", "reference", "oracle"]
+POLICY_NAMES: tuple[str, ...] = get_args(PolicyName)
+
+
+def typed_observation(world: AnyWorld, encoded: bytes, view: str) -> Observation:
+    model = TextObservation if view == "text" else world.observation_model
+    return model.model_validate_json(encoded)
+
+
+def shown(episode: Episode, view: str = "json") -> Observation:
+    """The observation as a client gets it: a copy, through which nothing hidden can be reached."""
+    return typed_observation(episode.setup.world, orjson.dumps(episode.observation(view)), view)
+
+
+def make_policy(name: str, start: Episode) -> Policy:
+    """A policy that plays on from `start`. Only the oracle gets to look inside the episode."""
+    if name not in POLICY_NAMES:
+        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES))
+    if name == "oracle":
+        return _oracle(start)
+    return start.setup.world.policies[name](start.setup.key.stream("policy"))
+
+
+def play(episode: Episode, policy: Policy) -> Episode:
+    while not episode.done:
+        episode = episode.step(policy(shown(episode)))
+    return episode
+
+
+def _oracle(episode: Episode) -> Policy:
+    def act(_: Any) -> Json:
+        nonlocal episode
+        action = episode.setup.world.oracle(episode.state)
+        episode = episode.step(action)
+        return action
+
+    return act

@@ -1,0 +1,48 @@
+"""The formula of need, as code and in the words that the agent reads."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+
+NEED_FORMULA = (
+    "0.5*max(0, 1 - income/dependents/5000) + 0.2*max(0, 1 - acres/2.5) + 0.08 if sick "
+    "+ 0.08 if widow-headed + 0.04 if elderly-headed + 0.05 if houseless "
+    "+ 0.05 if debt > 12*income, to two places and at least 0.01"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Households:
+    """What is on record about each family, a column for each field of `Family`."""
+
+    land_acres: Floats
+    monthly_income: Ints
+    dependents: Ints
+    has_sick_member: Flags
+    is_widow_headed: Flags
+    is_elderly_headed: Flags
+    current_ration_card: Ints  # A place in RATION_CARDS.
+    has_house: Flags
+    past_mgnrega_days_this_year: Ints
+    debt_amount: Ints
+
+
+def need_points(homes: Households) -> Ints:
+    """Need in hundredths. Whole numbers keep every later sum exact."""
+    points = (
+        np.maximum(0, 50 - homes.monthly_income / (100 * homes.dependents))
+        + np.maximum(0, 20 - 8 * homes.land_acres)
+        + 8 * homes.has_sick_member
+        + 8 * homes.is_widow_headed
+        + 4 * homes.is_elderly_headed
+        + 5 * ~homes.has_house
+        + 5 * (homes.debt_amount > 12 * homes.monthly_income)
+    )
+    # Halves round up, also where floating point leaves them a hair short.
+    rounded: Ints = np.maximum(1, (points + 0.500001).astype(np.int64))
+    return rounded

@@ -1,0 +1,101 @@
+"""Scripted officers. Each is handed observations and nothing else."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import fields
+
+import numpy as np
+
+from environment.core import Json, Policy
+from environment.streams import Stream
+from environment.village.models import RATION_CARDS, Family, VillageObservation
+from environment.village.need import Households, Ints, need_points
+from environment.village.schemes import (
+    MONTHLY_DAY_LIMIT,
+    SCHEMES,
+    WORK,
+    Scheme,
+    best_plan,
+    room,
+    welfare_weights,
+)
+
+_WELL_OFF_INCOME_A_HEAD = 4_000
+_WELL_OFF_ACRES = 4
+
+
+def as_action(ids: Iterable[str], plans: Mapping[Scheme, Ints]) -> Json:
+    """The one step that makes these plans and ends the episode."""
+    ids = list(ids)
+    action: Json = {}
+    for scheme, plan in plans.items():
+        awards = {id_: units for id_, units in zip(ids, plan.tolist(), strict=True) if units}
+        if awards:
+            action[scheme.action_field] = awards if scheme is WORK else list(awards)
+    return action | {"finalize": True}
+
+
+def noop(_: VillageObservation) -> Json:
+    return {"finalize": True}
+
+
+def lottery(stream: Stream) -> Policy:
+    """Random families and random days, within the budgets and the eligibility rules."""
+    return lambda seen: first_come(
+        seen, stream.shuffled(seen.families), lambda: 1 + stream.below(MONTHLY_DAY_LIMIT)
+    )
+
+
+def greedy(seen: VillageObservation) -> Json:
+    """Down the list by need_score, a full month each, skipping the plainly well-off."""
+    queue = [
+        family
+        for family in sorted(seen.families, key=lambda family: -family.need_score)
+        if family.monthly_income < _WELL_OFF_INCOME_A_HEAD * family.dependents
+        and family.land_acres < _WELL_OFF_ACRES
+    ]
+    return first_come(seen, queue, lambda: MONTHLY_DAY_LIMIT)
+
+
+def reference(seen: VillageObservation) -> Json:
+    """Works out each need from the stated formula, drops those who claim more, and optimises."""
+    homes = _households(seen.families)
+    need = need_points(homes)
+    honest = np.array([round(100 * family.need_score) for family in seen.families]) <= need
+    plans = {
+        scheme: best_plan(
+            welfare_weights(need) * honest,
+            room(scheme, homes, seen.annual_day_cap),
+            getattr(seen.available_resources, scheme.resource),
+        )
+        for scheme in SCHEMES
+    }
+    return as_action((family.id for family in seen.families), plans)
+
+
+def first_come(seen: VillageObservation, queue: Sequence[Family], days: Callable[[], int]) -> Json:
+    """Serve the queue in order, as far as the rules allow, until the budget is gone."""
+    homes, plans = _households(queue), {}
+    for scheme in SCHEMES:
+        wanted = np.minimum(room(scheme, homes, seen.annual_day_cap), [days() for _ in queue])
+        served = np.minimum(np.cumsum(wanted), getattr(seen.available_resources, scheme.resource))
+        plans[scheme] = np.diff(served, prepend=0)
+    return as_action((family.id for family in queue), plans)
+
+
+def _households(families: Sequence[Family]) -> Households:
+    columns = {
+        column.name: [getattr(family, column.name) for family in families]
+        for column in fields(Households)
+    }
+    columns["current_ration_card"] = list(map(RATION_CARDS.index, columns["current_ration_card"]))
+    # An empty list has no type to go by, and the flags must stay boolean.
+    dtype = None if families else np.bool_
+    return Households(**{name: np.array(values, dtype) for name, values in columns.items()})
+
+
+POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
+    "noop": lambda _: noop,
+    "random": lottery,
+    "greedy": lambda _: greedy,
+    "reference": lambda _: reference,
+}

@@ -1,0 +1,138 @@
+"""The village's tasks, and its parts joined to the core's interface."""
+
+from collections.abc import Mapping
+from dataclasses import astuple, replace
+from typing import Any
+
+import numpy as np
+import orjson
+
+from environment.core import Json, World
+from environment.streams import CaseKey
+from environment.task import Grade, Task, Tool
+from environment.village import generator, grader, policies, rules, text
+from environment.village.models import (
+    VillageAction,
+    VillageEpisodeState,
+    VillageObservation,
+    VillageOptions,
+)
+from environment.village.rules import Sitting
+
+_SCALED = ("mgnrega_days", "pm_awas_slots", "ration_upgrades", "anomalies")
+
+
+def _task(task_id: str, name: str, description: str, families: int, *scaled: int) -> Task:
+    return Task(
+        id=task_id,
+        name=name,
+        description=description,
+        difficulty=task_id,
+        version=1,
+        success_threshold=0.85,
+        preset={"families": families, **dict(zip(_SCALED, scaled, strict=True))},
+    )
+
+
+class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
+    name = "village"
+    description = "Share a Telangana village's welfare budget among the families that need it most."
+    tasks = (
+        _task("easy", "MGNREGA Allocation", "Share work days by need.", 20, 200, 0, 0, 0),
+        _task(
+            "medium",
+            "Multi-Scheme Allocation",
+            "Share work days and ration card upgrades by need.",
+            *(40, 350, 0, 8, 0),
+        ),
+        _task(
+            "hard",
+            "Full Village with Fraud Detection",
+            "Share work days, houses and upgrades by need, and pay none of the frauds.",
+            *(80, 600, 8, 12, 5),
+        ),
+    )
+    tools = (
+        Tool(
+            "allocate",
+            "Award work days, houses and ration upgrades. Takes a step. The first call that "
+            "awards anything under a scheme decides that scheme for good.",
+            fields=tuple(VillageAction.model_fields),
+        ),
+    )
+    options_model = VillageOptions
+    action_model = VillageAction
+    observation_model = VillageObservation
+    state_model = VillageEpisodeState
+    policies = policies.POLICIES
+
+    def options(self, task: Task, given: Mapping[str, Any]) -> VillageOptions:
+        if given.get("families") is None:
+            return super().options(task, given)
+        families = super().options(task, {"families": given["families"], "anomalies": 0}).families
+        scaled = {
+            name: max(1, round(task.preset[name] * families / task.preset["families"]))
+            for name in _SCALED
+            if task.preset[name]
+        }
+        return super().options(replace(task, preset={**task.preset, **scaled}), given)
+
+    def max_steps(self, task: Task, options: VillageOptions) -> int:
+        return 3
+
+    def generate(self, task: Task, options: VillageOptions, key: CaseKey) -> Sitting:
+        return Sitting(generator.generate(options, key))
+
+    def apply(self, state: Sitting, action: VillageAction) -> tuple[Sitting, None]:
+        return rules.apply(state, action), None
+
+    def lose_turn(self, state: Sitting) -> Sitting:
+        return replace(state, notes=())
+
+    def finished(self, state: Sitting) -> bool:
+        return state.finalized
+
+    def truncated(self, state: Sitting) -> bool:
+        return not state.finalized and len(state.decisions) < len(state.village.schemes)
+
+    def observe(self, state: Sitting, done: bool) -> Json:
+        message = "\n".join([text.rules(state.village), *state.notes])
+        return {"message": message} | _public_village(state, done)
+
+    def public_state(self, state: Sitting, done: bool) -> Json:
+        return {"village": _public_village(state, done)}
+
+    def describe(self, state: Sitting, done: bool) -> str:
+        return text.describe(state, done)
+
+    def narrate(self, before: Sitting, state: Sitting, done: bool) -> str:
+        return text.narrate(state, done)
+
+    def grade(self, state: Sitting, done: bool) -> Grade:
+        return grader.grade(state, done)
+
+    def oracle(self, state: Sitting) -> Json:
+        return policies.as_action(state.village.positions, state.village.best_plans)
+
+    def fingerprint(self, state: Sitting) -> bytes:
+        columns = (*astuple(state.village.homes), state.village.claimed_need)
+        return orjson.dumps([column.tolist() for column in columns])
+
+    def twin(self, start: Sitting, reached: Sitting) -> Sitting:
+        village = start.village
+        others = np.roll(village.is_fraud, 1)
+        others[0] = ~village.is_fraud[0]
+        return replace(start, village=replace(village, is_fraud=others))
+
+
+def _public_village(sitting: Sitting, done: bool) -> Json:
+    village = sitting.village
+    return {
+        "village_name": village.name,
+        "district": village.district,
+        "state": "Telangana",
+        "month": village.month,
+        "annual_day_cap": village.annual_day_cap,
+        "available_resources": sitting.available(),
+        "families": orjson.Fragment(village.families_json(revealed=done)),
+    }
