@@ -15,6 +15,8 @@ WORLDS: Sequence[AnyWorld] = [
     VillageWorld(),
 ]
 
+# What a request that names no task list gets. Fixed, whatever tasks are added.
+DEFAULT_TASKS = ("easy", "medium", "hard")
 CATALOGUE_SEEDS = {"train": 100_000, "validation": 1_000, "test": 1_000}
 
 

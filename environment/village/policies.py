@@ -19,8 +19,9 @@ from environment.village.schemes import (
     welfare_weights,
 )
 
-_WELL_OFF_INCOME_A_HEAD = 4_000
-_WELL_OFF_ACRES = 4
+# Plainly well-off: this many rupees a head each month, counting each acre as 500 of them.
+_WELL_OFF = 5_000
+_ACRE = 500
 
 
 def as_action(ids: Iterable[str], plans: Mapping[Scheme, Ints]) -> Json:
@@ -50,8 +51,7 @@ def greedy(seen: VillageObservation) -> Json:
     queue = [
         family
         for family in sorted(seen.families, key=lambda family: -family.need_score)
-        if family.monthly_income < _WELL_OFF_INCOME_A_HEAD * family.dependents
-        and family.land_acres < _WELL_OFF_ACRES
+        if family.monthly_income / family.dependents + _ACRE * family.land_acres < _WELL_OFF
     ]
     return first_come(seen, queue, lambda: MONTHLY_DAY_LIMIT)
 
