@@ -1,0 +1,1 @@
+"""The server. Only `api.app:app` is public."""

@@ -1,0 +1,115 @@
+"""MCP over JSON-RPC, in the one shape that suits both the official client and OpenEnv's."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
+
+from api.routing import Call
+from api.sessions import Sessions, checked_session_id
+from api.wire import REFUSALS, decode
+from environment import NAME, __version__
+from environment.core import AnyWorld, Episode, Json
+from environment.errors import PanchayatError, explain, quote
+from environment.tools import OBSERVE, action_of, tool_definitions
+
+_PROTOCOL_VERSIONS = ("2025-03-26", "2025-06-18", "2025-11-25")
+_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
+# A model can act on these, so they come back as a tool's result and not as a protocol error.
+_TOLD_TO_THE_MODEL = {"no_episode", "episode_over", "wrong_world"}
+
+
+class RpcRequest(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    jsonrpc: Literal["2.0"]
+    method: StrictStr
+    params: dict[str, Any] | None = None
+    id: (
+        Annotated[StrictInt, Field(ge=-(2**63), lt=2**63)]
+        | Annotated[StrictStr, Field(max_length=255)]
+        | None
+    ) = None
+
+
+async def over_http(world: AnyWorld, call: Call) -> Json | None:
+    try:
+        message = decode(call.body)
+    except PanchayatError as error:
+        return _failure(None, _PARSE_ERROR, error.detail)
+    return await answer(call.sessions, world, call.session_id, message)
+
+
+async def answer(
+    sessions: Sessions, world: AnyWorld, session_id: str, message: object
+) -> Json | None:
+    """The reply to one message, or None for a notification."""
+    try:
+        request = RpcRequest.model_validate(message)
+    except ValidationError as error:
+        return _failure(None, _INVALID_REQUEST, f"Not a JSON-RPC request. {explain(error)}")
+    if "id" not in request.model_fields_set:
+        return None
+    try:
+        result = await _result(sessions, world, session_id, request.method, request.params or {})
+    except PanchayatError as error:
+        if error.code in REFUSALS and REFUSALS[error.code].status == 503:
+            raise
+        code = _NO_SUCH_METHOD if error.code == "unknown_method" else _INVALID_PARAMS
+        return _failure(request.id, code, error.detail)
+    return {"jsonrpc": "2.0", "id": request.id, "result": result}
+
+
+async def call_tool(
+    sessions: Sessions, world: AnyWorld, session_id: str, name: object, arguments: object
+) -> tuple[Json, Episode | None]:
+    """The tool's result, and the episode if the call took a step."""
+    if not isinstance(name, str):
+        raise PanchayatError("unknown_tool", "Give the tool's name as a string.")
+    try:
+        if name == OBSERVE:
+            episode = await sessions.episode(session_id, world)
+            return _tool_result(episode.text(whole=True), failed=False), None
+        episode = await sessions.step(session_id, action_of(world, name, arguments), world)
+    except PanchayatError as error:
+        if error.code not in _TOLD_TO_THE_MODEL:
+            raise
+        return _tool_result(error.detail, failed=True), None
+    return _tool_result(episode.text(whole=False), failed=episode.error is not None), episode
+
+
+async def _result(
+    sessions: Sessions, world: AnyWorld, session_id: str, method: str, params: Json
+) -> Json:
+    if params.get("session_id") is not None:
+        session_id = checked_session_id(params["session_id"])
+    match method:
+        case "initialize":
+            asked = params.get("protocolVersion")
+            return {
+                "protocolVersion": asked if asked in _PROTOCOL_VERSIONS else _PROTOCOL_VERSIONS[-1],
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": NAME, "version": __version__},
+                "instructions": f"Call {OBSERVE} first, to read the rules.",
+            }
+        case "ping":
+            return {}
+        case "tools/list":
+            return {"tools": tool_definitions(world)}
+        case "tools/call":
+            name, arguments = params.get("name"), params.get("arguments")
+            return (await call_tool(sessions, world, session_id, name, arguments))[0]
+        case "openenv/session/create":
+            return {"session_id": await sessions.create()}
+        case "openenv/session/close":
+            session_id = checked_session_id(params.get("session_id"))
+            await sessions.store.drop(session_id)
+            return {"session_id": session_id, "closed": True}
+    raise PanchayatError("unknown_method", f"There is no method {quote(method)}.")
+
+
+def _tool_result(text: str, *, failed: bool) -> Json:
+    return {"content": [{"type": "text", "text": text}], "isError": failed, "data": text}
+
+
+def _failure(request_id: int | str | None, code: int, message: str) -> Json:
+    return {"jsonrpc": "2.0", "id": request_id, "error": {"code": code, "message": message}}

@@ -1,0 +1,73 @@
+"""The requests and replies that exist only on the server."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from environment.models import Form, Number, Observation, Reply, ResetParams, Seed, Split
+from environment.policies import PolicyName
+from environment.registry import DEFAULT_TASKS
+
+
+class GraderRequest(ResetParams):
+    """Reset parameters with the moves to grade."""
+
+    action: Any = Field(None, description="One action, played after any in `actions`.")
+
+
+class BaselineRequest(Form):
+    task_ids: list[str] = Field(list(DEFAULT_TASKS), min_length=1, max_length=50)
+    policy: PolicyName = "greedy"
+    seed: Seed = 0
+
+
+class StepRequest(BaseModel):
+    """OpenEnv's envelope. Other keys are ignored."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    action: Any = Field(description="An object as in `/schema`, or a model's raw text.")
+
+
+class AnyAction(Reply):
+    """The action of the session's task, as in `action_schema` at `/tasks`."""
+
+
+class SplitRequest(Form):
+    split: Split = "train"
+
+
+class TaskRequest(SplitRequest):
+    index: Number[int]
+
+
+class TaskRangeRequest(SplitRequest):
+    start: Number[int] | None = None
+    stop: Number[int] | None = Field(None, description="Exclusive, as in a Python slice.")
+
+
+class GradeReply(Reply):
+    """Also holds one `<component>_score` for each component of the task's world."""
+
+    total_reward: float
+    penalties: list[str]
+    breakdown: dict[str, Any]
+
+
+class RootStepReply(Reply):
+    observation: Observation
+    reward: GradeReply
+    done: bool
+    info: dict[str, Any]
+
+
+class Envelope(Reply):
+    observation: Observation
+    reward: float | None
+    done: bool
+    metadata: dict[str, Any] = Field(description="The trainer's info.")
+
+
+class ErrorReply(Reply):
+    detail: str = Field(description="The cause, and what to do.")
+    code: str = Field(description="A stable name.")

@@ -1,0 +1,107 @@
+"""The OpenAPI documents. Each example reply is the real answer to the example request."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+from pydantic import BaseModel
+from pydantic.json_schema import models_json_schema
+
+from api.models import ErrorReply
+from api.routing import Call, Route
+from api.sessions import SESSION_ID_PATTERN, Sessions
+from api.store import MemoryStore
+from environment import __version__
+from environment.core import Json
+from environment.registry import Registry
+
+_ITEMS_IN_EXAMPLES = 3
+_DESCRIPTION = (
+    "Environments in which an agent does the work of Indian local administration. The root "
+    "routes suit curl; each world's path is an OpenEnv base URL, with a WebSocket at `/ws`. "
+    "Long lists in the examples are cut short."
+)
+_SESSION = {"type": "string", "pattern": SESSION_ID_PATTERN}
+_PARAMETERS = {
+    "world": ("query", "A world's name, or `all`.", {"type": "string", "examples": ["all"]}),
+    "session_id": ("query", "The session that the trainer has reset.", _SESSION),
+    "X-Session-Id": ("header", "Left out: the one session called `default`.", _SESSION),
+    "Idempotency-Key": (
+        "header",
+        "Repeating the session's latest key repeats its reply and plays nothing.",
+        {"type": "string", "maxLength": 255},
+    ),
+}
+
+
+async def document(registry: Registry, routes: Sequence[Route], base: str = "") -> Json:
+    """Describe the routes under `base`, playing their examples in order in a scratch session."""
+    routes = [route for route in routes if route.path.startswith(f"{base}/")]
+    models: list[type[BaseModel]] = [ErrorReply]
+    models += [model for route in routes for model in (route.body, route.reply) if model]
+    references, definitions = models_json_schema(
+        [(model, "validation") for model in dict.fromkeys(models)],
+        ref_template="#/components/schemas/{model}",
+    )
+    schemas = {model: references[model, "validation"] for model in models}
+    scratch = Sessions(registry, MemoryStore(cap=1, ttl=3600))
+    paths: dict[str, Json] = {}
+    for route in routes:
+        reply = await route.handler(Call(scratch, orjson.dumps(route.example or {})))
+        world = route.path.split("/")[1]
+        operation = _operation(route, reply, schemas)
+        operation["tags"] = [world if world in registry.worlds else "root"]
+        paths.setdefault(route.path.removeprefix(base), {})[route.method.lower()] = operation
+    return {
+        "openapi": "3.1.0",
+        "info": {
+            "title": "Village Welfare Allocator",
+            "description": _DESCRIPTION,
+            "version": __version__,
+        },
+        "servers": [{"url": base or "/"}],
+        "paths": paths,
+        "components": {"schemas": definitions["$defs"]},
+    }
+
+
+def _operation(route: Route, reply: object, schemas: dict[type[BaseModel], Json]) -> Json:
+    refused = {"code": "no_episode", "detail": "This session has no episode. Reset first."}
+    responses: Json = {
+        "default": {"description": "Refused.", "content": _content(schemas[ErrorReply], refused)}
+    }
+    if reply is not None:
+        schema = schemas[route.reply] if route.reply else {}
+        responses["200"] = {"description": "Done.", "content": _content(schema, reply)}
+    if route.empty_status:
+        responses[str(route.empty_status)] = {"description": "Done, with nothing to say."}
+    operation: Json = {
+        "summary": route.summary,
+        "parameters": [
+            dict(
+                zip(
+                    ("name", "in", "description", "schema"), (name, *_PARAMETERS[name]), strict=True
+                )
+            )
+            for name in route.parameters
+        ],
+        "responses": responses,
+    }
+    if route.body:
+        operation["requestBody"] = {"content": _content(schemas[route.body], route.example)}
+    return operation
+
+
+def _content(schema: Json, example: object) -> Json:
+    if isinstance(example, str):
+        return {"text/plain": {"schema": {"type": "string"}, "example": example}}
+    cut = _cut_short(orjson.loads(orjson.dumps(example)))
+    return {"application/json": {"schema": schema, "example": cut}}
+
+
+def _cut_short(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _cut_short(item) for name, item in value.items()}
+    if isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        return [_cut_short(item) for item in value[:_ITEMS_IN_EXAMPLES]]
+    return value

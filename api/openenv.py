@@ -1,0 +1,180 @@
+"""The HTTP routes of an OpenEnv base URL, for any world."""
+
+from functools import cache, partial
+
+from pydantic.json_schema import models_json_schema
+
+from api import mcp
+from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, TaskRequest
+from api.routing import Call, Route
+from api.wire import reset_envelope, step_envelope
+from environment import __version__
+from environment.core import AnyWorld, Json
+from environment.errors import PanchayatError
+from environment.models import ResetParams, TextObservation
+from environment.registry import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
+
+MAX_TASKS_IN_REPLY = 1_000
+
+
+async def reset(world: AnyWorld, call: Call) -> Json:
+    params = ResetParams.read(call.json(), "reset parameters")
+    return reset_envelope(await call.sessions.reset(call.session_id, params, world))
+
+
+async def step(world: AnyWorld, call: Call) -> Json:
+    body = call.json()
+    if not isinstance(body, dict) or "action" not in body:
+        raise PanchayatError(
+            "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
+        )
+    return step_envelope(
+        await call.sessions.step(call.session_id, body["action"], world, key=call.idempotency_key)
+    )
+
+
+async def state(world: AnyWorld, call: Call) -> Json:
+    return (await call.sessions.episode(call.session_id, world)).public_state()
+
+
+async def health(call: Call) -> Json:
+    return {"status": "healthy"}
+
+
+async def metadata(world: AnyWorld, call: Call) -> Json:
+    return {"name": world.name, "description": world.description, "version": __version__}
+
+
+async def schema(world: AnyWorld, call: Call) -> Json:
+    return _schemas(world)
+
+
+async def splits(call: Call) -> list[Json]:
+    return [{"name": split, "type": split} for split in CATALOGUE_SEEDS]
+
+
+async def num_tasks(world: AnyWorld, call: Call) -> Json:
+    return {"num_tasks": catalogue_size(world, SplitRequest.read(call.json()).split)}
+
+
+async def tasks(world: AnyWorld, call: Call) -> Json:
+    return _page(world, SplitRequest.read(call.json()).split, slice(None))
+
+
+async def task_range(world: AnyWorld, call: Call) -> Json:
+    request = TaskRangeRequest.read(call.json())
+    return _page(world, request.split, slice(request.start, request.stop))
+
+
+async def task(world: AnyWorld, call: Call) -> Json:
+    request = TaskRequest.read(call.json())
+    try:
+        return {"task": catalogue_entry(world, request.split, request.index)}
+    except PanchayatError as error:
+        # OpenEnv answers 400 here, though the same index in a reset is a 422.
+        raise PanchayatError("bad_index", error.detail) from None
+
+
+def _page(world: AnyWorld, split: str, wanted: slice) -> Json:
+    indexes = range(catalogue_size(world, split))[wanted]
+    return {
+        "tasks": [catalogue_entry(world, split, index) for index in indexes[:MAX_TASKS_IN_REPLY]],
+        "env_name": world.name,
+        "next_start": next(iter(indexes[MAX_TASKS_IN_REPLY:]), None),
+    }
+
+
+@cache
+def _schemas(world: AnyWorld) -> Json:
+    views, definitions = models_json_schema(
+        [(world.observation_model, "validation"), (TextObservation, "validation")]
+    )
+    return {
+        "action": world.action_model.published_schema(),
+        "observation": {"type": "object", "anyOf": list(views.values()), **definitions},
+        "state": world.state_model.model_json_schema(),
+    }
+
+
+def episode_routes(world: AnyWorld) -> list[Route]:
+    return [
+        Route(
+            "POST",
+            "/reset",
+            partial(reset, world),
+            "Start an episode",
+            body=ResetParams,
+            example={"task_id": world.tasks[0].id, "seed": 0},
+            reply=Envelope,
+            parameters=["X-Session-Id"],
+        ),
+        Route(
+            "POST",
+            "/step",
+            partial(step, world),
+            "Play an action. A malformed one costs a turn",
+            body=StepRequest,
+            example={"action": world.action_model.example},
+            reply=Envelope,
+            parameters=["X-Session-Id", "Idempotency-Key"],
+        ),
+        Route(
+            "GET",
+            "/state",
+            partial(state, world),
+            "Get the state, for the trainer's eyes only",
+            reply=world.state_model,
+            parameters=["X-Session-Id"],
+        ),
+    ]
+
+
+def service_routes(world: AnyWorld) -> list[Route]:
+    """The routes that the root also serves, for the default world."""
+    return [
+        Route("GET", "/health", health, "Check health"),
+        Route("GET", "/metadata", partial(metadata, world), "Describe the world"),
+        Route("GET", "/schema", partial(schema, world), "Get the JSON schemas"),
+        Route(
+            "POST",
+            "/mcp",
+            partial(mcp.over_http, world),
+            "Call the MCP tools, by JSON-RPC",
+            body=mcp.RpcRequest,
+            example={"jsonrpc": "2.0", "id": 1, "method": "tools/list"},
+            parameters=["session_id"],
+            empty_status=202,
+        ),
+    ]
+
+
+def catalogue_routes(world: AnyWorld) -> list[Route]:
+    test = {"split": "test"}
+    return [
+        Route("GET", "/splits", splits, "List the splits"),
+        Route("POST", "/num_tasks", partial(num_tasks, world), "Count cases", SplitRequest, test),
+        Route("POST", "/tasks", partial(tasks, world), "List the first cases", SplitRequest, test),
+        Route(
+            "POST",
+            "/task",
+            partial(task, world),
+            "Get one case's reset parameters",
+            TaskRequest,
+            test | {"index": 7},
+        ),
+        Route(
+            "POST",
+            "/task_range",
+            partial(task_range, world),
+            f"List up to {MAX_TASKS_IN_REPLY} cases; `next_start` says where to go on",
+            TaskRangeRequest,
+            test | {"start": 0, "stop": 2},
+        ),
+    ]
+
+
+def listing_route(world: AnyWorld) -> Route:
+    async def list_environments(call: Call) -> list[str]:
+        return [world.name]
+
+    return Route("GET", "/list_environments", list_environments, "Name this world")

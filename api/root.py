@@ -1,0 +1,168 @@
+"""The root routes: plain JSON for curl and simple loops, with any task."""
+
+from statistics import fmean
+
+from anyio import to_thread
+
+from api.models import AnyAction, BaselineRequest, GradeReply, GraderRequest, RootStepReply
+from api.routing import Call, Route
+from api.wire import decode
+from environment import NAME
+from environment.core import Json
+from environment.errors import PanchayatError, unknown
+from environment.models import Observation, ResetParams, State
+from environment.policies import make_policy, play
+from environment.registry import DEFAULT_TASKS, Registry
+
+_ENVELOPE_KEYS = {"action", "timeout_s", "request_id"}
+
+
+async def status(call: Call) -> Json:
+    return {"status": "ok", "env": NAME}
+
+
+async def tasks(call: Call) -> Json:
+    registry, wanted = call.sessions.registry, call.query.get("world")
+    if wanted is None:
+        return {"tasks": [registry.summary(task_id) for task_id in DEFAULT_TASKS]}
+    if wanted != "all" and wanted not in registry.worlds:
+        raise PanchayatError("bad_parameters", unknown("world", wanted, [*registry.worlds, "all"]))
+    return {
+        "tasks": [
+            registry.summary(task.id)
+            for world, task in registry.tasks.values()
+            if wanted in ("all", world.name)
+        ]
+    }
+
+
+async def reset(call: Call) -> Json:
+    params = ResetParams.read(call.json(), "reset parameters")
+    if call.named_session is None:
+        params = _seed_0_by_default(params)
+    return (await call.sessions.reset(call.session_id, params, None)).observation()
+
+
+async def step(call: Call) -> Json:
+    action = decode(call.body)
+    enveloped = isinstance(action, dict) and action.keys() <= _ENVELOPE_KEYS
+    if enveloped and isinstance(action.get("action"), dict):
+        action = action["action"]
+    episode = await call.sessions.step(
+        call.session_id, action, None, key=call.idempotency_key, forgiving=False
+    )
+    outcome = episode.outcome()
+    return {
+        "observation": episode.observation(),
+        "reward": outcome.grade.as_json(),
+        "done": episode.done,
+        "info": outcome.info,
+    }
+
+
+async def state(call: Call) -> Json:
+    return (await call.sessions.episode(call.session_id, None)).public_state()
+
+
+async def close(call: Call) -> None:
+    await call.sessions.store.drop(call.session_id)
+
+
+async def grader(call: Call) -> Json:
+    request = GraderRequest.read(call.json(), "grader parameters")
+    episode = call.sessions.registry.replay(_seed_0_by_default(request))
+    if request.action is not None:
+        episode = episode.step(request.action, forgiving=False)
+    grade = episode.final_grade()
+    return grade.as_json() | {"grader_score": grade.total}
+
+
+async def baseline(call: Call) -> Json:
+    request = BaselineRequest.read(call.json())
+    return await to_thread.run_sync(_play_baseline, call.sessions.registry, request)
+
+
+async def list_environments(call: Call) -> list[str]:
+    return list(call.sessions.registry.worlds)
+
+
+async def metrics(call: Call) -> str:
+    return call.sessions.metrics.exposition(await call.sessions.store.count())
+
+
+def _seed_0_by_default(params: ResetParams) -> ResetParams:
+    """So that with curl /reset, /grader and /baseline all mean the same case."""
+    if params.seed is None and params.index is None:
+        return params.model_copy(update={"seed": 0})
+    return params
+
+
+def _play_baseline(registry: Registry, request: BaselineRequest) -> Json:
+    scores = {}
+    for task_id in dict.fromkeys(request.task_ids):
+        start = registry.reset(ResetParams(task_id=task_id, seed=request.seed))
+        scores[task_id] = play(start, make_policy(request.policy, start)).final_grade().total
+    return scores | {"average": round(fmean(scores.values()), 6)}
+
+
+_PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
+
+ROUTES = (
+    Route("GET", "/", status, "Say that the server is up"),
+    Route("GET", "/tasks", tasks, "List tasks", parameters=["world"]),
+    Route(
+        "POST",
+        "/reset",
+        reset,
+        "Start an episode and get its first observation",
+        body=ResetParams,
+        example={"task_id": "easy", "seed": 0},
+        reply=Observation,
+        parameters=["X-Session-Id"],
+    ),
+    Route(
+        "POST",
+        "/step",
+        step,
+        "Play an action. A malformed one is refused and costs no turn",
+        body=AnyAction,
+        example=_PLAN,
+        reply=RootStepReply,
+        parameters=["X-Session-Id", "Idempotency-Key"],
+    ),
+    Route(
+        "GET",
+        "/state",
+        state,
+        "Get the state, for the trainer's eyes only",
+        reply=State,
+        parameters=["X-Session-Id"],
+    ),
+    Route(
+        "POST",
+        "/grader",
+        grader,
+        "Grade actions without a session",
+        body=GraderRequest,
+        example={"task_id": "easy", "seed": 0, "action": _PLAN},
+        reply=GradeReply,
+    ),
+    Route(
+        "POST",
+        "/baseline",
+        baseline,
+        "Play a scripted policy now and get its scores",
+        body=BaselineRequest,
+        example={"task_ids": list(DEFAULT_TASKS), "policy": "greedy", "seed": 0},
+    ),
+    Route("GET", "/list_environments", list_environments, "List the worlds"),
+    Route("GET", "/metrics", metrics, "Get Prometheus metrics"),
+    Route(
+        "DELETE",
+        "/session",
+        close,
+        "Free a session",
+        parameters=["X-Session-Id"],
+        empty_status=204,
+    ),
+)

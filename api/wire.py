@@ -1,0 +1,63 @@
+"""What HTTP and WebSocket share: reading JSON, OpenEnv's envelope, and the errors."""
+
+import json
+from typing import Any, NamedTuple
+
+from environment.core import Episode, Json
+from environment.errors import PanchayatError
+
+
+class Refusal(NamedTuple):
+    status: int
+    socket_code: str
+
+
+REFUSALS = {
+    "unknown_task": Refusal(400, "VALIDATION_ERROR"),
+    "wrong_world": Refusal(400, "VALIDATION_ERROR"),
+    "bad_index": Refusal(400, "VALIDATION_ERROR"),
+    "no_episode": Refusal(400, "SESSION_ERROR"),
+    "episode_over": Refusal(400, "EXECUTION_ERROR"),
+    "unknown_type": Refusal(400, "UNKNOWN_TYPE"),
+    "key_conflict": Refusal(409, "EXECUTION_ERROR"),
+    "too_large": Refusal(413, "VALIDATION_ERROR"),
+    "invalid_json": Refusal(422, "INVALID_JSON"),
+    "bad_parameters": Refusal(422, "VALIDATION_ERROR"),
+    "bad_session_id": Refusal(422, "SESSION_ERROR"),
+    "wrong_task_version": Refusal(422, "VALIDATION_ERROR"),
+    "malformed_action": Refusal(422, "VALIDATION_ERROR"),
+    "server_full": Refusal(503, "CAPACITY_REACHED"),
+}
+
+
+def decode(message: str | bytes) -> Any:
+    """Lenient on purpose: a NaN or a lone surrogate inside an action is the model's move."""
+    try:
+        return json.loads(message)
+    except RecursionError:
+        raise PanchayatError("invalid_json", "The JSON nests too deeply.") from None
+    except ValueError as error:
+        raise PanchayatError("invalid_json", f"This is not valid JSON: {error}.") from None
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise PanchayatError(
+            "too_large",
+            f"The request is over the limit of {limit} bytes. "
+            "Send less, or raise PANCHAYAT_MAX_BODY_BYTES.",
+        )
+
+
+def reset_envelope(episode: Episode) -> Json:
+    return {"observation": episode.observation(), "reward": None, "done": False, "metadata": {}}
+
+
+def step_envelope(episode: Episode) -> Json:
+    outcome = episode.outcome()
+    return {
+        "observation": episode.observation(),
+        "reward": outcome.reward,
+        "done": episode.done,
+        "metadata": outcome.info,
+    }
