@@ -1,0 +1,28 @@
+"""Environments in which an agent does the work of Indian local administration.
+
+env = panchayat.make("hard")
+observation = env.reset(seed=7)
+observation, reward, done, info = env.step({"pm_awas_allocation": ["F005"]})
+"""
+
+from panchayat import _shadowing  # noqa: F401  (First, so that it explains before imports fail.)
+
+# isort: split
+from environment import __version__
+from environment.errors import PanchayatError
+from panchayat._env import Env, Step
+from panchayat._local import make
+from panchayat._policies import policy
+from panchayat._remote import AsyncEnv, connect, connect_async
+
+__all__ = [
+    "AsyncEnv",
+    "Env",
+    "PanchayatError",
+    "Step",
+    "__version__",
+    "connect",
+    "connect_async",
+    "make",
+    "policy",
+]

@@ -1,0 +1,53 @@
+"""The `panchayat` command. Each command imports what it needs, so that all start quickly."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from environment.errors import PanchayatError
+from panchayat._env import registry
+
+app = typer.Typer(
+    help="Environments in which an agent does the work of Indian local administration.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@contextmanager
+def errors_in_words() -> Iterator[None]:
+    try:
+        yield
+    except PanchayatError as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 7860,
+    workers: Annotated[int, typer.Option(min=1)] = 1,
+) -> None:
+    """Run the server."""
+    from api.serve import serve
+
+    with errors_in_words():
+        serve(host, port, workers)
+
+
+@app.command()
+def tasks() -> None:
+    """List the tasks."""
+    from panchayat._table import print_table
+
+    columns = ("task_id", "world", "name", "version", "max_steps", "success_threshold")
+    with errors_in_words():
+        summaries = map(registry().summary, registry().tasks)
+        print_table(
+            ["Task", "World", "Name", "Version", "Steps", "Success at"],
+            [[summary[column] for column in columns] for summary in summaries],
+        )

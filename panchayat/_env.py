@@ -1,0 +1,72 @@
+"""The interface that `make` and `connect` share."""
+
+from abc import ABC, abstractmethod
+from functools import cache
+from typing import Any, NamedTuple, Self
+
+from api.settings import Settings
+from environment.core import Json
+from environment.errors import PanchayatError
+from environment.models import State
+from environment.registry import Registry
+
+
+class Step(NamedTuple):
+    """`observation` is for the policy. `info` is for the trainer and may give the answer away."""
+
+    observation: Any
+    reward: float
+    done: bool
+    info: Json
+
+
+class Env(ABC):
+    """One episode at a time. Use an instance from one thread."""
+
+    observation: Any = None
+    """The latest observation: a pydantic model of the task's world, or of the text view."""
+
+    @abstractmethod
+    def reset(self, **params: Any) -> Any:
+        """Start an episode and return its observation. Takes the reset parameters."""
+
+    @abstractmethod
+    def step(self, action: Any) -> Step:
+        """Play a pydantic model, a dict or a model's raw text."""
+
+    @abstractmethod
+    def state(self) -> State:
+        """The state, for the trainer: its `replay` has the seed."""
+
+    @abstractmethod
+    def fork(self) -> "Env":
+        """An independent copy of this episode, with the whole picture in its `observation`."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop the episode and free what it holds. Closing twice is harmless."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@cache
+def registry() -> Registry:
+    return Settings.load().registry()
+
+
+def reset_params(defaults: Json, given: Json) -> Json:
+    """A reset's own parameters over those that the environment was made with."""
+    given = {name: value for name, value in given.items() if value is not None}
+    replaced = {"index": ("task_id", "seed"), "seed": ("index",), "task_id": ("index",)}
+    dropped = {name for cause in given for name in replaced.get(cause, ())}
+    return {name: value for name, value in defaults.items() if name not in dropped} | given
+
+
+def fork_params(state: State) -> Json:
+    if state.done:
+        raise PanchayatError("episode_over", "The episode is over, so there is nothing to fork.")
+    return state.replay
