@@ -1,4 +1,9 @@
+import uuid
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.serving import serving
 
 settings.register_profile(
     "seeded",
@@ -9,3 +14,21 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as running:
+        yield running
+
+
+@pytest.fixture
+def session_id():
+    return str(uuid.uuid4())
+
+
+@pytest.fixture
+def http(server, session_id):
+    """A client with a session of its own."""
+    with server.http(session_id) as client:
+        yield client

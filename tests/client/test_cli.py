@@ -1,0 +1,31 @@
+import sys
+
+import httpx
+
+from tests.playing import REGISTRY
+from tests.serving import free_port, run_python, running
+
+
+def test_tasks_lists_every_task(tmp_path):
+    lines = run_python("-m", "panchayat", "tasks", cwd=tmp_path).stdout.splitlines()
+    assert [line.split()[0] for line in lines[2:]] == list(REGISTRY.tasks)
+
+
+def test_several_workers_need_a_shared_store(tmp_path):
+    refused = run_python("-m", "panchayat", "serve", "--workers", 2, cwd=tmp_path)
+    assert refused.returncode == 1
+    assert "several workers" in refused.stderr
+
+
+def test_a_bad_setting_in_dot_env_is_named(tmp_path):
+    (tmp_path / ".env").write_text("PANCHAYAT_MAX_SESSIONS=plenty\n")
+    refused = run_python("-m", "panchayat", "serve", "--port", free_port(), cwd=tmp_path)
+    assert refused.stderr.startswith(
+        "Error: PANCHAYAT_MAX_SESSIONS: Input should be a valid integer"
+    )
+
+
+def test_plain_uvicorn_serves_the_app():
+    port = free_port()
+    with running([sys.executable, "-m", "uvicorn", "api.app:app", "--port", port], port):
+        assert httpx.post(f"http://127.0.0.1:{port}/reset").json()["task_id"] == "easy"

@@ -1,0 +1,156 @@
+import pytest
+
+from tests.playing import REGISTRY, scores
+
+PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
+
+
+def refusal(response):
+    assert set(response.json()) == {"detail", "code"}
+    return response.status_code, response.json()["code"]
+
+
+def test_the_front_page(http):
+    assert http.get("/").json() == {"status": "ok", "env": "village-welfare-allocator"}
+    assert http.get("/list_environments").json() == list(REGISTRY.worlds)
+
+
+def test_the_task_list(http):
+    tasks = http.get("/tasks").json()["tasks"]
+    assert [task["task_id"] for task in tasks] == ["easy", "medium", "hard"]
+    assert set(tasks[0]) == {
+        *("task_id", "world", "name", "description", "difficulty", "version", "max_steps"),
+        *("success_threshold", "options", "action_schema"),
+    }
+    assert tasks[0]["action_schema"]["pm_awas_allocation"]["type"] == "array"
+    everything = http.get("/tasks?world=all").json()["tasks"]
+    assert [task["task_id"] for task in everything] == list(REGISTRY.tasks)
+    assert {task["world"] for task in http.get("/tasks?world=village").json()["tasks"]} == {
+        "village"
+    }
+    assert "Nearest valid: village" in http.get("/tasks?world=vilage").json()["detail"]
+
+
+def test_with_curl_reset_and_grader_mean_the_same_village(server):
+    as_curl = {"Content-Type": "application/x-www-form-urlencoded"}
+    with server.http(**as_curl) as http:
+        assert http.post("/reset").json()["task_id"] == "easy"
+        assert http.get("/state").json()["replay"]["seed"] == 0
+        played = http.post("/step", json=PLAN | {"finalize": True}).json()
+        graded = http.post("/grader", json={"action": PLAN}).json()
+    assert graded == played["reward"] | {"grader_score": played["reward"]["total_reward"]}
+    assert played["info"]["score"] == graded["grader_score"] > 0
+    assert {name for name in graded if name.endswith("_score")} == {
+        *("need_coverage_score", "fairness_score", "eligibility_score"),
+        *("anomaly_detection_score", "budget_adherence_score", "grader_score"),
+    }
+
+
+def test_a_named_session_gets_a_fresh_seed_each_time(http):
+    seeds = set()
+    for _ in range(3):
+        http.post("/reset")
+        seeds.add(http.get("/state").json()["replay"]["seed"])
+    assert len(seeds) == 3
+
+
+def test_the_state(http):
+    seen = http.post("/reset", json={"task_id": "hard", "seed": 4, "episode_id": "run 1"}).json()
+    http.post("/step", json={"action": PLAN})
+    state = http.get("/state").json()
+    assert (state["episode_id"], state["step_count"], state["done"]) == ("run 1", 1, False)
+    assert state["last_action"] == PLAN
+    assert state["village"]["families"] == seen["families"]
+    assert http.post("/reset", json=state["replay"]).json()["step_number"] == 1
+    assert http.get("/state").json() == state
+
+
+def test_baseline_plays_now(http):
+    reply = http.post("/baseline").json()
+    played = {task_id: scores(task_id, "greedy", 1)[0] for task_id in ("easy", "medium", "hard")}
+    assert reply == played | {"average": pytest.approx(sum(played.values()) / 3, abs=1e-6)}
+    other = http.post("/baseline", json={"task_ids": ["easy"], "policy": "random", "seed": 2})
+    assert other.json() == dict.fromkeys(["easy", "average"], scores("easy", "random", 3)[2])
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "code", "cause"),
+    [
+        ({"task_id": "herd"}, 400, "unknown_task", "Nearest valid: hard"),
+        ({"sead": 1}, 422, "bad_parameters", "Nearest valid: seed"),
+        ({"seed": -1}, 422, "bad_parameters", "seed"),
+        ({"seed": 2**53}, 422, "bad_parameters", "seed"),
+        ({"seed": True}, 422, "bad_parameters", "seed"),
+        ({"split": "dev"}, 422, "bad_parameters", "'validation'"),
+        ({"index": 1, "seed": 1}, 422, "bad_parameters", "one or the other"),
+        ({"index": 10**9}, 422, "bad_parameters", "index must be from 0"),
+        ({"options": {"family": 9}}, 422, "bad_parameters", "Nearest valid: families"),
+        ({"task_version": 99}, 422, "wrong_task_version", "version 1"),
+        ({"actions": [{"finalize": True}]}, 422, "bad_parameters", "/grader"),
+        ({"actions": [{}] * 9}, 422, "bad_parameters", "/grader"),
+        ([], 422, "bad_parameters", "JSON object"),
+    ],
+)
+@pytest.mark.parametrize("path", ["/reset", "/village/reset"])
+def test_a_bad_reset_leaves_the_running_episode_alone(http, path, body, status, code, cause):
+    http.post("/reset")
+    before = http.get("/state").json()
+    response = http.post(path, json=body)
+    assert refusal(response) == (status, code)
+    assert cause in response.json()["detail"]
+    assert http.get("/state").json() == before
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"{", b"\xff", b"[]", b'{"mgnrega_allocation": {"F001": -1}}', b'{"action": {"x": 1}}'],
+)
+def test_a_person_who_mistypes_loses_no_turn(http, body):
+    http.post("/reset")
+    assert refusal(http.post("/step", content=body))[0] == 422
+    assert http.get("/state").json()["step_count"] == 0
+
+
+def test_the_grader_is_strict_with_one_action_and_forgiving_with_a_list(http):
+    assert refusal(http.post("/grader", json={"action": "nonsense"})) == (422, "malformed_action")
+    listed = http.post("/grader", json={"actions": ["nonsense", PLAN]}).json()
+    assert listed == http.post("/grader", json={"action": PLAN}).json()
+    assert refusal(http.post("/grader", json={"actions": [PLAN] * 4})) == (400, "episode_over")
+    assert refusal(http.get("/state")) == (400, "no_episode")
+
+
+def test_out_of_turn(http):
+    assert refusal(http.post("/step", json=PLAN)) == (400, "no_episode")
+    http.post("/reset")
+    http.post("/step", json={"finalize": True})
+    assert refusal(http.post("/step", json=PLAN)) == (400, "episode_over")
+    assert [http.delete("/session").status_code for _ in range(2)] == [204, 204]
+    assert refusal(http.get("/state")) == (400, "no_episode")
+
+
+def test_wrong_routes_and_headers_get_the_same_shape_of_error(http):
+    assert refusal(http.get("/nowhere")) == (404, "not_found")
+    assert refusal(http.get("/step")) == (405, "method_not_allowed")
+    for bad in ("a b", "x" * 129, ""):
+        assert refusal(http.post("/reset", headers={"X-Session-Id": bad})) == (
+            422,
+            "bad_session_id",
+        )
+
+
+@pytest.mark.parametrize("base", ["", *(f"/{world}" for world in REGISTRY.worlds)])
+def test_the_docs_have_a_working_example_for_each_route(http, base):
+    assert "swagger" in http.get(f"{base}/docs").text
+    paths = http.get(f"{base}/openapi.json").json()["paths"]
+    assert {"/reset", "/step", "/state", "/mcp", "/schema"} <= paths.keys()
+    for path, operations in paths.items():
+        for method, operation in operations.items():
+            body = operation.get("requestBody", {}).get("content", {}).get("application/json", {})
+            assert ("example" in body) == (method == "post")
+            response = http.request(method, base + path, json=body.get("example"))
+            assert response.is_success, (path, response.text)
+            documented = operation["responses"][str(response.status_code)]
+            if response.content:
+                assert documented["content"][response.headers["content-type"].split(";")[0]][
+                    "example"
+                ]

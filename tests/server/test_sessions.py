@@ -1,0 +1,116 @@
+import asyncio
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from api.store import MemoryStore, Session
+from tests.playing import start
+from tests.serving import say, serving, wait_until
+
+PLAN = {"mgnrega_allocation": {"F001": 20}}
+BODY_LIMIT = 2000
+
+
+@pytest.fixture(scope="module")
+def small_server():
+    with serving(max_sessions=3, max_body_bytes=BODY_LIMIT) as server:
+        yield server
+
+
+@pytest.mark.parametrize(("path", "body"), [("/step", PLAN), ("/village/step", {"action": PLAN})])
+def test_a_repeated_key_repeats_the_reply_and_plays_nothing(http, path, body):
+    http.post("/reset", json={"reward_mode": "dense", "view": "text"})
+    for key in "abc":
+        first, again = (http.post(path, json=body, headers={"Idempotency-Key": key}) for _ in "12")
+        assert (first.status_code, first.content) == (200, again.content)
+    other = http.post(path, json={"action": {}}, headers={"Idempotency-Key": "c"})
+    assert (other.status_code, other.json()["code"]) == (409, "key_conflict")
+    assert http.get("/state").json()["step_count"] == 3
+
+
+def test_a_key_does_not_outlive_its_episode(http):
+    for _ in range(2):
+        http.post("/reset")
+        http.post("/step", json={}, headers={"Idempotency-Key": "k"})
+        assert http.get("/state").json()["step_count"] == 1
+
+
+@pytest.mark.parametrize("families", [20, 2000])
+def test_racing_steps_are_played_one_after_the_other(http, families):
+    http.post("/reset", json={"options": {"families": families}})
+    with ThreadPoolExecutor(8) as pool:
+        replies = list(pool.map(lambda _: http.post("/step", json=PLAN), range(8)))
+    played = [r.json()["observation"]["step_number"] for r in replies if r.status_code == 200]
+    assert sorted(played) == [1, 2, 3]
+
+
+def test_a_full_server_drops_the_oldest_finished_session_before_it_refuses(small_server):
+    with ExitStack() as stack:
+        a, b, c, d, e, f = (stack.enter_context(small_server.http(name)) for name in "abcdef")
+        for client in (a, b, c):
+            client.post("/reset")
+        refused = d.post("/reset")
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+        with small_server.socket() as socket:
+            assert say(socket, "reset")["data"]["code"] == "CAPACITY_REACHED"
+        assert a.post("/reset").is_success
+        for client in (c, b):
+            client.post("/step", json={"finalize": True})
+        assert d.post("/reset").is_success
+        assert [client.get("/state").status_code for client in (a, b, c)] == [200, 200, 400]
+        assert [client.post("/reset").status_code for client in (e, f)] == [200, 503]
+        for client in (a, d, e):
+            client.delete("/session")
+
+
+def test_dropped_sockets_free_their_sessions(small_server):
+    for _ in range(3):
+        with ExitStack() as stack:
+            sockets = [stack.enter_context(small_server.socket()) for _ in range(3)]
+            assert [say(socket, "reset")["type"] for socket in sockets] == ["observation"] * 3
+            assert small_server.metric("panchayat_sessions") == 3
+            for socket in sockets:
+                socket.close_socket()
+        wait_until(lambda: small_server.metric("panchayat_sessions") == 0)
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_body_over_the_limit_is_refused(small_server, chunked):
+    with small_server.http() as http:
+        for size, status in [(BODY_LIMIT, 200), (BODY_LIMIT + 1, 413)]:
+            body = b"{}".ljust(size)
+            response = http.post("/grader", content=iter([body[:9], body[9:]]) if chunked else body)
+            assert response.status_code == status
+        assert response.json()["code"] == "too_large"
+
+
+def test_abandoned_sessions_expire_with_no_request_to_prompt_it():
+    with serving(session_ttl=0.5) as server, server.http("idle") as http:
+        http.post("/reset")
+        wait_until(lambda: server.metric("panchayat_sessions") == 0)
+        assert http.get("/state").json()["code"] == "no_episode"
+
+
+def test_use_keeps_a_session_alive():
+    async def scenario():
+        now = 0
+        store = MemoryStore(cap=9, ttl=10, clock=lambda: now)
+        for name in ("used", "idle"):
+            await store.put(name, Session(start("easy")))
+        now = 9
+        await store.get("used")
+        now = 18
+        return [await store.get(name) is not None for name in ("used", "idle")]
+
+    assert asyncio.run(scenario()) == [True, False]
+
+
+def test_a_client_too_busy_to_answer_pings_keeps_its_episode(server):
+    """uvicorn's default is to hang up after 20 s to the ping and 20 s without a pong."""
+    with server.socket(ping_interval=None) as socket:
+        say(socket, "reset")
+        with socket.protocol_mutex:  # Stops the client's thread from answering.
+            time.sleep(42)
+        assert say(socket, "step", PLAN)["type"] == "observation"

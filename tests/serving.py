@@ -1,0 +1,125 @@
+"""Real server processes on loopback, and the programs that some tests need."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+from websockets.sync.client import connect
+
+ROOT = Path(__file__).parents[1]
+_OUR_VARIABLES = ("PANCHAYAT_", "OPENAI_", "HF_TOKEN", "API_BASE_URL", "MODEL_NAME")
+
+
+def clean_environment(**variables):
+    """This process's environment, without the developer's own keys and settings."""
+    kept = {name: v for name, v in os.environ.items() if not name.startswith(_OUR_VARIABLES)}
+    return kept | {"PYTHONPATH": str(ROOT)} | {name: str(v) for name, v in variables.items()}
+
+
+def run_python(*arguments, cwd, python=sys.executable, **variables):
+    return subprocess.run(
+        [python, *map(str, arguments)],
+        cwd=cwd,
+        env=clean_environment(**variables),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+
+
+def need(found, reason):
+    """Skip on a user's machine, but never in CI."""
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    return found
+
+
+def peer_python(name):
+    """The Python of a peer's own virtual environment."""
+    python = ROOT / ".venv" / "peers" / name / "bin" / "python"
+    need(python.exists(), f"needs {name}: run `make peers`")
+    return python
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def running(command, port, **variables):
+    """A process that listens on `port`, run in an empty folder so that no `.env` reaches it."""
+    with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
+        process = subprocess.Popen(
+            list(map(str, command)),
+            cwd=folder,
+            env=clean_environment(**variables),
+            stdout=log,
+            stderr=log,
+        )
+        try:
+            wait_until(lambda: listening(port) or process.poll() is not None)
+            assert process.poll() is None, Path(log.name).read_text()
+            yield process
+        finally:
+            process.terminate()
+            process.wait(60)
+        output = Path(log.name).read_text()
+        assert "Traceback" not in output, output
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+
+    def http(self, session=None, **headers):
+        headers |= {"X-Session-Id": session} if session else {}
+        return httpx.Client(base_url=self.url, headers=headers, timeout=60, verify=False)
+
+    def socket(self, path="/village/ws", **options):
+        return connect(self.url.replace("http", "ws") + path, max_size=None, proxy=None, **options)
+
+    def metric(self, name):
+        with self.http() as http:
+            families = text_string_to_metric_families(http.get("/metrics").text)
+        samples = [sample for family in families for sample in family.samples]
+        return sum(sample.value for sample in samples if sample.name == name)
+
+
+@contextmanager
+def serving(*flags, **settings):
+    port = free_port()
+    command = [sys.executable, "-m", "panchayat", "serve", "--port", port, *flags]
+    variables = {f"PANCHAYAT_{name.upper()}": value for name, value in settings.items()}
+    with running(command, port, **variables) as process:
+        yield Server(f"http://127.0.0.1:{port}", process)
+
+
+def say(socket, kind, data=None):
+    """Send one message of OpenEnv's protocol and return the reply."""
+    socket.send(json.dumps({"type": kind} if data is None else {"type": kind, "data": data}))
+    return json.loads(socket.recv(timeout=60))
