@@ -1,0 +1,35 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 7860
+# Packages that the tests play against. Their pins conflict, so each has its own environment.
+PEERS := $(patsubst tests/peers/%.txt,.venv/peers/%,$(wildcard tests/peers/*.txt))
+
+.PHONY: serve test peers lint
+
+serve: .venv/installed
+	.venv/bin/panchayat serve --host $(HOST) --port $(PORT)
+
+test: .venv/installed
+	.venv/bin/pytest
+
+peers: $(PEERS)
+
+lint: .venv/linters
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/linters: .venv/installed .ci/linters.txt
+	.venv/bin/pip install --quiet -r .ci/linters.txt
+	touch $@
+
+.venv/peers/%: tests/peers/%.txt pyproject.toml
+	$(PYTHON) -m venv $@
+	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	touch $@
