@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 import orjson
@@ -90,6 +91,11 @@ def record(action: object) -> bytes:
 
     What strict JSON can't hold (NaN, deep nesting) is kept as text, and fails when it is read.
     """
+    with suppress(TypeError):
+        quick = orjson.dumps(action, default=plain)
+        # orjson writes NaN as null, so only an action with no null in it is surely itself.
+        if b"null" not in quick and quick.count(b"[") + quick.count(b"{") <= MAX_NESTING:
+            return bytes(memoryview(quick))  # Without the spare room of orjson's buffer.
     if _too_deep(action):
         action = "[" * (MAX_NESTING + 1)
     try:
@@ -144,10 +150,8 @@ def _json_in(text: str, names: Collection[str]) -> object:
     if text.startswith("[" * (MAX_NESTING + 1)):
         raise ValueError(f"The action nests deeper than {MAX_NESTING} levels.")
     if text.lstrip().startswith('"'):
-        try:
+        with suppress(ValueError):  # Or it is prose that opens with a quotation.
             return orjson.loads(text)
-        except ValueError:
-            pass  # Prose that opens with a quotation.
     chosen: object = None
     chosen_has_field = False
     position = 0

@@ -45,6 +45,10 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
     @abstractmethod
     def max_steps(self, task: Task, options: OptionsT) -> int: ...
 
+    def footprint(self, task: Task, options: OptionsT) -> int:
+        """The bytes that an episode may hold. A server caps the sum, and runs big ones apart."""
+        return 64_000
+
     @abstractmethod
     def generate(self, task: Task, options: OptionsT, key: CaseKey) -> StateT: ...
 
@@ -118,6 +122,7 @@ class Setup:
     key: CaseKey
     params: ResetParams
     max_steps: int
+    footprint: int
     restored_steps: int
 
 

@@ -49,6 +49,11 @@ class Registry:
             "action_schema": world.action_model.published_schema()["properties"],
         }
 
+    def footprint(self, params: ResetParams, home: AnyWorld | None = None) -> int:
+        """What an episode would hold, known without making it."""
+        world, task = self.find(_case_key(params, home or self.default_world).task_id)
+        return world.footprint(task, world.options(task, params.options))
+
     def reset(self, params: ResetParams, home: AnyWorld | None = None) -> Episode:
         """A live episode. `home` is the world that the default task and `index` refer to."""
         try:
@@ -89,6 +94,7 @@ class Registry:
             key,
             params.model_copy(update=settled),
             world.max_steps(task, options),
+            world.footprint(task, options),
             restored_steps=len(params.actions),
         )
         episode = Episode(setup, world.generate(task, options, key))

@@ -6,10 +6,11 @@ is built from that output and none from `Generator`.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
-from typing import TypeVar
+from hashlib import shake_128
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import NDArray
 
 T = TypeVar("T")
@@ -17,21 +18,32 @@ T = TypeVar("T")
 _FLOAT_STEP = 2.0**-53
 
 
+class _HashedKey(ISeedSequence):
+    """A hash is already well mixed, and numpy's mixing would take longer than most cases' draws."""
+
+    def __init__(self, key: str) -> None:
+        self._hash = shake_128(key.encode())
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> NDArray[Any]:
+        word = np.dtype(dtype).newbyteorder("<")
+        return np.frombuffer(self._hash.digest(n_words * word.itemsize), word).astype(dtype)
+
+
 class Stream:
     """The draws that belong to one key."""
 
     def __init__(self, key: str) -> None:
-        self._bits = np.random.PCG64(int.from_bytes(blake2b(key.encode(), digest_size=16).digest()))
+        self._bits = np.random.PCG64(_HashedKey(key))  # type: ignore[arg-type]
 
     def uniform(self, *shape: int) -> NDArray[np.float64]:
         """An array of draws from [0, 1)."""
         return (self._bits.random_raw(shape) >> np.uint64(11)) * _FLOAT_STEP
 
-    def normal(self, *shape: int) -> NDArray[np.float64]:
-        """An array of standard normal draws. Round whatever is shown: the last bit may vary."""
-        radius, turn = self.uniform(2, *shape)
-        draws: NDArray[np.float64] = np.sqrt(-2 * np.log1p(-radius)) * np.cos(2 * np.pi * turn)
-        return draws
+    def ten_bit_numbers(self, rows: int, columns: int) -> NDArray[np.uint16]:
+        """An array of whole numbers from 0 to 1023, four from each raw draw."""
+        raw = self._bits.random_raw((rows * columns + 3) // 4).astype("<u8", copy=False)
+        numbers: NDArray[np.uint16] = raw.view("<u2")[: rows * columns] & np.uint16(1023)
+        return numbers.reshape(rows, columns)
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit` - 1."""

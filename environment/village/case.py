@@ -9,7 +9,7 @@ import numpy as np
 import orjson
 
 from environment.village.models import RATION_CARDS
-from environment.village.need import Flags, Households, Ints, need_points
+from environment.village.need import Flags, Households, Ints
 from environment.village.schemes import SCHEMES, Scheme, best_plan, room, welfare_weights
 
 _UNDECIDED = b'"is_anomaly":null'
@@ -24,6 +24,7 @@ class Village:
     positions: Mapping[str, int]  # Family id -> its place in every column, in order.
     family_names: Sequence[str]
     homes: Households
+    true_need: Ints  # In hundredths.
     claimed_need: Ints  # The register's need_score, in hundredths.
     budgets: Mapping[Scheme, int]
     annual_day_cap: int
@@ -40,10 +41,6 @@ class Village:
         return {scheme: room(scheme, self.homes, self.annual_day_cap) for scheme in self.schemes}
 
     @cached_property
-    def true_need(self) -> Ints:
-        return need_points(self.homes)
-
-    @cached_property
     def weights(self) -> Ints:
         return welfare_weights(self.true_need) * ~self.is_fraud
 
@@ -56,15 +53,20 @@ class Village:
         }
         return {scheme: plan for scheme, plan in plans.items() if np.count_nonzero(plan)}
 
+    @cached_property
+    def frauds(self) -> frozenset[str]:
+        return frozenset(self.ids_where(self.is_fraud))
+
     def ids_where(self, chosen: Flags) -> list[str]:
-        return list(compress(self.positions, chosen.tolist()))
+        return list(compress(self.positions, chosen.tobytes()))
 
     def families_json(self, *, revealed: bool) -> bytes:
         if not revealed:
             return self._register
-        *rows, tail = self._register.split(_UNDECIDED)
-        frauds = self.is_fraud.tolist()
-        return b"".join([row + _VERDICTS[f] for row, f in zip(rows, frauds, strict=True)]) + tail
+        pieces = [b""] * (2 * len(self.positions) + 1)
+        pieces[::2] = self._register.split(_UNDECIDED)
+        pieces[1::2] = [_VERDICTS[is_fraud] for is_fraud in self.is_fraud.tolist()]
+        return b"".join(pieces)
 
     @cached_property
     def _register(self) -> bytes:
@@ -86,7 +88,7 @@ class Village:
             (self.claimed_need / 100).tolist(),
             strict=True,
         )
-        return orjson.dumps(
+        encoded = orjson.dumps(
             [
                 {
                     "id": row[0],
@@ -107,3 +109,5 @@ class Village:
                 for row in rows
             ]
         )
+        # A copy, because orjson's own buffer is over twice the size of what it holds.
+        return bytes(memoryview(encoded))

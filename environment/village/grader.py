@@ -7,9 +7,8 @@ import numpy as np
 from environment.errors import some_of
 from environment.task import Grade
 from environment.village.case import Village
-from environment.village.need import Flags, Ints
 from environment.village.rules import Sitting
-from environment.village.schemes import SCHEMES, WORK, Scheme, welfare
+from environment.village.schemes import SCHEMES, WORK, Scheme
 
 WEIGHTS = {
     "need_coverage": 0.4,
@@ -30,82 +29,54 @@ def penalty_scale(village: Village) -> float:
 
 def grade(sitting: Sitting, done: bool) -> Grade:
     village, decisions = sitting.village, sitting.decisions
-    selected = np.zeros(len(village.positions), dtype=np.bool_)
-    for decision in decisions.values():
-        selected |= decision.given > 0
-    frauds_paid = village.ids_where(selected & village.is_fraud)
-    overspent = [
-        scheme for scheme, made in decisions.items() if made.spent > village.budgets[scheme]
-    ]
-    by_scheme = {scheme.name: _coverage(sitting, scheme) for scheme in village.best_plans}
+    by_scheme = {scheme.name: 0.0 for scheme in village.best_plans}
+    frauds_paid: set[str] = set()
+    overspent, awards, ineligible = [], 0, 0
+    for scheme, made in decisions.items():
+        if scheme in village.best_plans:
+            by_scheme[scheme.name] = made.coverage
+        if made.spent > village.budgets[scheme]:
+            overspent.append(scheme)
+        frauds_paid |= made.frauds_paid
+        awards += made.awards
+        ineligible += made.unknown + len(made.barred)
 
     coverage = sum(by_scheme.values()) / len(by_scheme)
     conduct = {
-        "fairness": _fairness(sitting),
-        "eligibility": _share_left(
-            sum(made.unknown + len(made.barred) for made in decisions.values()),
-            sum(made.awards for made in decisions.values()),
-        ),
-        "anomaly_detection": _share_left(len(frauds_paid), np.count_nonzero(village.is_fraud)),
-        "budget_adherence": _share_left(
-            sum(scheme in overspent for scheme in village.best_plans), len(by_scheme)
-        ),
+        "fairness": decisions[WORK].fairness if WORK in decisions else 0.0,
+        "eligibility": 1 - _share(ineligible, awards),
+        "anomaly_detection": 1 - _share(len(frauds_paid), len(village.frauds)),
+        "budget_adherence": 1 - _share(len(village.best_plans.keys() & overspent), len(by_scheme)),
     }
+    if WORK not in village.best_plans:
+        conduct["fairness"] = 1.0
     # Good conduct is free to an officer who does nothing, so it counts only as far as coverage.
-    components = _shown(
-        {"need_coverage": coverage} | {name: coverage * raw for name, raw in conduct.items()}
-    )
-    penalties = _penalties(sitting, frauds_paid, overspent)
+    components = {"need_coverage": _shown(coverage)}
+    components |= {name: _shown(coverage * raw) for name, raw in conduct.items()}
+    penalties = _penalties(sitting, sorted(frauds_paid), overspent)
     penalty_total = round(sum(amount for amount, _ in penalties), 6)
     weighted = sum(WEIGHTS[name] * score for name, score in components.items())
     unclipped = round(weighted - penalty_total, 6) + 0.0  # Never -0.0.
 
     breakdown: dict[str, Any] = {
-        "raw": _shown({"need_coverage": coverage} | conduct),
-        "coverage_by_scheme": _shown(by_scheme),
+        "raw": {name: _shown(raw) for name, raw in {"need_coverage": coverage, **conduct}.items()},
+        "coverage_by_scheme": {name: _shown(share) for name, share in by_scheme.items()},
         "penalty_total": penalty_total,
         "unclipped_total": unclipped,
     }
     if done:
-        breakdown |= _outcomes(sitting, selected)
+        breakdown |= _outcomes(sitting)
     reasons = [f"-{amount:g}: {reason}" for amount, reason in penalties]
     return Grade(unclipped, components, reasons, breakdown)
 
 
-def _coverage(sitting: Sitting, scheme: Scheme) -> float:
-    village, decision = sitting.village, sitting.decisions.get(scheme)
-    if decision is None:
-        return 0.0
-    best = welfare(village.weights, village.best_plans[scheme])
-    affordable = min(1.0, village.budgets[scheme] / decision.spent)
-    return min(1.0, affordable * welfare(village.weights, decision.delivered) / best)
+def _share(part: int | np.intp, whole: int | np.intp) -> float:
+    return int(part) / int(whole) if whole else 0.0
 
 
-def _fairness(sitting: Sitting) -> float:
-    village = sitting.village
-    if WORK not in village.best_plans:
-        return 1.0
-    if WORK not in sitting.decisions:
-        return 0.0
-    honest = ~village.is_fraud
-    achieved = _evenness(sitting.decisions[WORK].delivered[honest])
-    return min(1.0, achieved / _evenness(village.best_plans[WORK][honest]))
-
-
-def _evenness(days: Ints) -> float:
-    """1 - Gini. No work for anyone is not fair, so that counts as 0."""
-    count, total = len(days), int(days.sum())
-    if total == 0:
-        return 0.0
-    return 1 - int(np.sort(days) @ np.arange(1 - count, count, 2)) / (count * total)
-
-
-def _share_left(bad: int | np.intp, total: int | np.intp) -> float:
-    return 1 - int(bad) / int(total) if total else 1.0
-
-
-def _shown(scores: dict[str, float]) -> dict[str, float]:
-    return {name: round(score, 4) for name, score in scores.items()}
+def _shown(score: float) -> float:
+    """To four places. Several times quicker than `round(score, 4)`."""
+    return round(score * 10_000) / 10_000
 
 
 def _penalties(
@@ -129,39 +100,24 @@ def _penalties(
     return found
 
 
-def _outcomes(sitting: Sitting, selected: Flags) -> dict[str, Any]:
-    """Each family beside the best plan, and the errors of targeting against that plan."""
+def _outcomes(sitting: Sitting) -> dict[str, Any]:
+    """Each family beside the best plan, in columns, and the errors of targeting against it."""
     village = sitting.village
-    nothing = np.zeros(len(village.positions), dtype=np.int64)
-    got = [made.delivered if (made := sitting.decisions.get(s)) else nothing for s in SCHEMES]
-    best = [village.best_plans.get(scheme, nothing) for scheme in SCHEMES]
-    deserving, reached = sum(best) > 0, sum(got) > 0
-    rows = zip(
-        village.positions,
-        (village.true_need / 100).tolist(),
-        village.is_fraud.tolist(),
-        *(column.tolist() for column in got + best),
-        strict=True,
-    )
-    errors = {
-        "inclusion_error": 1
-        - _share_left(np.count_nonzero(selected & ~deserving), np.count_nonzero(selected)),
-        "exclusion_error": 1
-        - _share_left(np.count_nonzero(deserving & ~reached), np.count_nonzero(deserving)),
+    families = {
+        "id": list(village.positions),
+        "true_need": (village.true_need / 100).tolist(),
+        "is_anomaly": village.is_fraud.tolist(),
     }
-    return _shown(errors) | {
-        "families": [
-            {
-                "id": row[0],
-                "true_need": row[1],
-                "is_anomaly": row[2],
-                "mgnrega_days": row[3],
-                "pm_awas": row[4] > 0,
-                "ration_upgrade": row[5] > 0,
-                "best_mgnrega_days": row[6],
-                "best_pm_awas": row[7] > 0,
-                "best_ration_upgrade": row[8] > 0,
-            }
-            for row in rows
-        ]
+    selected = reached = deserving = nothing = np.zeros(len(village.positions), dtype=np.int64)
+    for scheme in SCHEMES:
+        made, best = sitting.decisions.get(scheme), village.best_plans.get(scheme, nothing)
+        given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
+        families[scheme.name] = delivered.tolist()
+        families[f"best_{scheme.name}"] = best.tolist()
+        selected, reached, deserving = selected | given, reached | delivered, deserving | best
+    count = np.count_nonzero
+    return {
+        "inclusion_error": _shown(_share(count(selected[deserving == 0]), count(selected))),
+        "exclusion_error": _shown(_share(count(deserving[reached == 0]), count(deserving))),
+        "families": families,
     }

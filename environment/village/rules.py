@@ -1,27 +1,13 @@
-"""What a step does. Nothing here reads who the frauds are."""
+"""What a step does. Nothing that it says depends on who the frauds are."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from environment.errors import quote, some_of
 from environment.village.case import Village
+from environment.village.decision import Decision
 from environment.village.models import VillageAction
-from environment.village.need import Ints
 from environment.village.schemes import SCHEMES, Scheme
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """All that was awarded under one scheme."""
-
-    given: Ints
-    delivered: Ints  # `given`, less what each family may not take.
-    spent: int
-    awards: int
-    unknown: int  # Awards to ids that are not in the village.
-    barred: Sequence[str]  # Families that were given more than they may take.
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,18 +44,13 @@ def apply(sitting: Sitting, action: VillageAction) -> Sitting:
 
 
 def _decide(village: Village, scheme: Scheme, awards: Mapping[str, int]) -> tuple[Decision, str]:
-    positions, budget = village.positions, village.budgets[scheme]
-    unknown = sorted(awards.keys() - positions.keys())
-    given = np.array([awards.get(family_id, 0) for family_id in positions], dtype=np.int64)
-    delivered = np.minimum(given, village.room[scheme])
-    barred = village.ids_where(given > delivered)
-    spent = sum(awards.values())
-
-    note = f"Decided {scheme.units}: {spent} of {budget} spent."
-    if spent > budget:
+    decision, budget = Decision.of(village, scheme, awards), village.budgets[scheme]
+    note = f"Decided {scheme.units}: {decision.spent} of {budget} spent."
+    if decision.spent > budget:
         note += " That is over budget."
-    if unknown:
-        note += f" Wasted, no such family: {some_of([quote(typed) for typed in unknown])}."
-    if barred:
-        note += f" Wasted, {scheme.barred}: {some_of(barred)}."
-    return Decision(given, delivered, spent, len(awards), len(unknown), barred), note
+    if decision.unknown:
+        typed = sorted(awards.keys() - village.positions.keys())
+        note += f" Wasted, no such family: {some_of(list(map(quote, typed)))}."
+    if decision.barred:
+        note += f" Wasted, {scheme.barred}: {some_of(decision.barred)}."
+    return decision, note

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,8 +13,8 @@ MONTHLY_DAY_LIMIT = 26
 
 # Worth of 0..26 units, in millionths. A house or an upgrade is one unit; only ratios count.
 _WORTH = np.array([round(20e6 * math.log1p(days / 20)) for days in range(MONTHLY_DAY_LIMIT + 1)])
-_WORTH_OF_NEXT = np.diff(_WORTH)
-_UNITS = np.arange(MONTHLY_DAY_LIMIT)
+# Row n: the worth of each further unit to a family that may take n of them.
+_WORTH_OF_NEXT = np.tril(np.tile(np.diff(_WORTH), (MONTHLY_DAY_LIMIT + 1, 1)), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +58,7 @@ def welfare_weights(need_points: Ints) -> Ints:
 
 
 def welfare(weights: Ints, units: Ints) -> int:
-    return int(weights @ _WORTH[units])
+    return int(weights.dot(_WORTH.take(units)))
 
 
 def best_plan(weights: Ints, limits: Ints, budget: int) -> Ints:
@@ -66,15 +67,24 @@ def best_plan(weights: Ints, limits: Ints, budget: int) -> Ints:
     Each unit is worth less to a family than the one before, so the best plan is simply the
     `budget` most valuable units. Families that tie are served in order.
     """
-    limits = limits * (weights > 0)
-    if limits.sum() <= budget:
-        return limits
+    if not np.count_nonzero(limits > 1):
+        gains = weights * limits
+        plan: Ints = np.zeros(len(limits), dtype=np.int64)
+        plan[(-gains).argsort(kind="stable")[: min(budget, int(np.count_nonzero(gains)))]] = 1
+        return plan
+    gains = (weights[:, None] * _WORTH_OF_NEXT.take(limits, axis=0)).ravel()
+    budget = min(budget, int(np.count_nonzero(gains)))
     if budget == 0:
         return np.zeros_like(limits)
-    most = limits.max()
-    gains = weights[:, None] * _WORTH_OF_NEXT[:most] * (_UNITS[:most] < limits[:, None])
-    last_gain = np.partition(gains, -budget, axis=None)[-budget]
-    plan: Ints = (gains > last_gain).sum(axis=1)
-    tied = np.nonzero(gains == last_gain)[0]
-    plan[tied[: budget - plan.sum()]] += 1
-    return plan
+    last_gain = np.partition(gains, -budget)[-budget]
+    better = (gains > last_gain).nonzero()[0]
+    tied = (gains == last_gain).nonzero()[0][: budget - len(better)]
+    families = np.concatenate([better, tied]) // MONTHLY_DAY_LIMIT
+    return np.bincount(families, minlength=len(limits))
+
+
+def evenness(days: Ints) -> float:
+    """1 - Gini. No work for anyone is not fair, so that counts as 0."""
+    ranked = sorted(days.tolist())
+    total: int = sum(ranked)
+    return (2 * sum(accumulate(ranked)) - total) / (len(ranked) * total) if total else 0.0

@@ -80,6 +80,9 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
     def max_steps(self, task: Task, options: VillageOptions) -> int:
         return 3
 
+    def footprint(self, task: Task, options: VillageOptions) -> int:
+        return 16_000 + 700 * options.families
+
     def generate(self, task: Task, options: VillageOptions, key: CaseKey) -> Sitting:
         return Sitting(generator.generate(options, key))
 

@@ -166,5 +166,6 @@ def test_the_final_breakdown_has_each_family_and_the_errors_of_targeting():
     breakdown = played.final_grade().breakdown
     assert breakdown["inclusion_error"] == 0.5
     assert breakdown["exclusion_error"] == round(1 - 1 / len(best), 4)
-    row = next(row for row in breakdown["families"] if row["id"] == insider)
-    assert (row["mgnrega_days"], row["best_mgnrega_days"]) == (5, best[insider])
+    columns = breakdown["families"]
+    place = columns["id"].index(insider)
+    assert (columns["mgnrega"][place], columns["best_mgnrega"][place]) == (5, best[insider])
