@@ -1,0 +1,47 @@
+"""Starting our server and its peers on loopback."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+import panchayat
+from tests.serving import ROOT, free_port, running
+
+_UVICORN = ("-m", "uvicorn", "--no-access-log")
+_STOCK = (ROOT / ".venv/peers/openenv/bin/python", *_UVICORN, "benchmarks.peers.stock:app")
+_NO_COMPRESSION = ("--ws-per-message-deflate", "false")
+COMMANDS = {
+    "ours": (sys.executable, "-m", "panchayat", "serve"),
+    "stock": _STOCK,
+    "stock, compression off": (*_STOCK, *_NO_COMPRESSION),
+    "echo": (sys.executable, *_UVICORN, "benchmarks.peers.echo:app", *_NO_COMPRESSION),
+}
+
+
+@dataclass
+class Server:
+    port: int
+    process: psutil.Process
+
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    def resident_bytes(self) -> int:
+        return self.process.memory_info().rss
+
+
+@contextmanager
+def started(name: str, **variables: object) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        fixed = Path(folder, "observation.json")
+        fixed.write_text(panchayat.make("hard").reset(seed=0).model_dump_json())
+        port = free_port()
+        command = [*COMMANDS[name], "--port", port]
+        with running(command, port, FIXED_OBSERVATION=fixed, **variables) as process:
+            yield Server(port, psutil.Process(process.pid))
