@@ -11,7 +11,7 @@ COPY --chown=app api api
 COPY --chown=app environment environment
 COPY --chown=app panchayat panchayat
 # As constraints, the pins apply without bringing in the test tools.
-RUN python -m venv /home/app/venv && pip install --no-cache-dir -c requirements.txt .
+RUN python -m venv /home/app/venv && pip install --no-cache-dir -c requirements.txt ".[redis]"
 
 WORKDIR /home/app
 EXPOSE 7860

@@ -1,12 +1,15 @@
 """MCP over JSON-RPC, in the one shape that suits both the official client and OpenEnv's."""
 
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
+from api.access import unauthorized
 from api.routing import Call
-from api.sessions import Sessions, checked_session_id
-from api.wire import REFUSALS, decode
+from api.sessions import DEFAULT_SESSION, Seat, checked_session_id, new_session_id
+from api.store import Session
+from api.wire import REFUSALS, decode, step_envelope
 from environment import NAME, __version__
 from environment.core import AnyWorld, Episode, Json
 from environment.errors import PanchayatError, explain, quote
@@ -35,13 +38,27 @@ async def over_http(world: AnyWorld, call: Call) -> Json | None:
     try:
         message = decode(call.body)
     except PanchayatError as error:
+        if not call.trusted:
+            raise unauthorized() from None
         return _failure(None, _PARSE_ERROR, error.detail)
-    return await answer(call.sessions, world, call.session_id, message)
+    if not call.trusted:
+        await _check_session_is_enough(call.seat(world), message)
+    return await answer(call.seat(world), world, message)
 
 
-async def answer(
-    sessions: Sessions, world: AnyWorld, session_id: str, message: object
-) -> Json | None:
+async def _check_session_is_enough(seat: Seat, message: object) -> None:
+    """Knowing a live session's id lets an agent use its tools, and do nothing else."""
+    session_id: object = seat.session_id
+    match message:
+        case {"method": str(method)} if method.startswith("openenv/"):
+            raise unauthorized()
+        case {"params": {"session_id": named}} if named is not None:
+            session_id = named
+    if session_id == DEFAULT_SESSION or not await seat.store.get(checked_session_id(session_id)):
+        raise unauthorized()
+
+
+async def answer(seat: Seat, world: AnyWorld, message: object) -> Json | None:
     """The reply to one message, or None for a notification."""
     try:
         request = RpcRequest.model_validate(message)
@@ -50,7 +67,7 @@ async def answer(
     if "id" not in request.model_fields_set:
         return None
     try:
-        result = await _result(sessions, world, session_id, request.method, request.params or {})
+        result = await _result(seat, world, request.method, request.params or {})
     except PanchayatError as error:
         if error.code in REFUSALS and REFUSALS[error.code].status == 503:
             raise
@@ -60,28 +77,31 @@ async def answer(
 
 
 async def call_tool(
-    sessions: Sessions, world: AnyWorld, session_id: str, name: object, arguments: object
-) -> tuple[Json, Episode | None]:
-    """The tool's result, and the episode if the call took a step."""
+    seat: Seat, world: AnyWorld, name: object, arguments: object
+) -> tuple[Json, Json | None]:
+    """The tool's result and, if the call took a step, that step's envelope."""
     if not isinstance(name, str):
         raise PanchayatError("unknown_tool", "Give the tool's name as a string.")
     try:
         if name == OBSERVE:
-            episode = await sessions.episode(session_id, world)
-            return _tool_result(episode.text(whole=True), failed=False), None
-        episode = await sessions.step(session_id, action_of(world, name, arguments), world)
+            text = await seat.read(lambda episode: episode.text(whole=True))
+            return _tool_result(text, failed=False), None
+        return await seat.step(action_of(world, name, arguments), _played)
     except PanchayatError as error:
         if error.code not in _TOLD_TO_THE_MODEL:
             raise
         return _tool_result(error.detail, failed=True), None
-    return _tool_result(episode.text(whole=False), failed=episode.error is not None), episode
 
 
-async def _result(
-    sessions: Sessions, world: AnyWorld, session_id: str, method: str, params: Json
-) -> Json:
+def _played(episode: Episode) -> tuple[Json, Json]:
+    result = _tool_result(episode.text(whole=False), failed=episode.error is not None)
+    return result, step_envelope(episode)
+
+
+async def _result(seat: Seat, world: AnyWorld, method: str, params: Json) -> Json:
+    shared = seat.service.shared
     if params.get("session_id") is not None:
-        session_id = checked_session_id(params["session_id"])
+        seat = replace(seat, store=shared, session_id=checked_session_id(params["session_id"]))
     match method:
         case "initialize":
             asked = params.get("protocolVersion")
@@ -97,12 +117,13 @@ async def _result(
             return {"tools": tool_definitions(world)}
         case "tools/call":
             name, arguments = params.get("name"), params.get("arguments")
-            return (await call_tool(sessions, world, session_id, name, arguments))[0]
+            return (await call_tool(seat, world, name, arguments))[0]
         case "openenv/session/create":
-            return {"session_id": await sessions.create()}
+            await shared.put(session_id := new_session_id(), Session(None))
+            return {"session_id": session_id}
         case "openenv/session/close":
             session_id = checked_session_id(params.get("session_id"))
-            await sessions.store.drop(session_id)
+            await shared.drop(session_id)
             return {"session_id": session_id, "closed": True}
     raise PanchayatError("unknown_method", f"There is no method {quote(method)}.")
 

@@ -1,34 +1,81 @@
 """The figures at /metrics."""
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
+import os
+from functools import cache
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
+
+from api.store import Usage
 from environment.core import Episode
+
+# Where several workers put their figures, so that any one of them can report the sum.
+SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 
 
 class Metrics:
     def __init__(self) -> None:
-        self._registry = CollectorRegistry()
-        ProcessCollector(registry=self._registry)
-        self._sessions = Gauge("panchayat_sessions", "Sessions held.", registry=self._registry)
-        self._started = self._by_task("episodes_started", "Resets.")
-        self._finished = self._by_task("episodes_finished", "Episodes played to their end.")
-        self._steps = self._by_task("steps", "Steps played.")
-        self._refused = self._by_task("refused_steps", "Steps whose action was refused.")
+        self._own = CollectorRegistry()
+        ProcessCollector(registry=self._own)
+        counters = {
+            "episodes_started": ("Resets.", "task"),
+            "episodes_finished": ("Episodes played to their end.", "task"),
+            "steps": ("Steps played.", "task"),
+            "refused_steps": ("Steps whose action was refused.", "task"),
+            "errors": ("Requests and messages answered with an error.", "code"),
+        }
+        made = {
+            name: Counter(f"panchayat_{name}", meaning, [label], registry=self._own)
+            for name, (meaning, label) in counters.items()
+        }
+        self._counter = cache(lambda name, label: made[name].labels(label))
+        # Workers each hold their own memory, but all see the same Redis.
+        self._held = {
+            "memory": (
+                self._gauge("sessions", "Sessions in memory.", summed=True),
+                self._gauge("session_bytes", "Their size, as counted for the cap.", summed=True),
+            ),
+            "redis": (
+                self._gauge("redis_sessions", "Sessions in Redis."),
+                self._gauge("redis_session_bytes", "Their size, as counted for the cap."),
+            ),
+        }
+        self.store_up = self._gauge("redis_up", "1 while Redis is in use and answers.")
+        self.heavy_work = self._gauge("heavy_work_bytes", "Heavy work waiting.", summed=True)
 
-    def _by_task(self, name: str, meaning: str) -> Counter:
-        return Counter(f"panchayat_{name}", meaning, ["task"], registry=self._registry)
+    def _gauge(self, name: str, meaning: str, *, summed: bool = False) -> Gauge:
+        return Gauge(
+            f"panchayat_{name}",
+            meaning,
+            registry=self._own,
+            multiprocess_mode="livesum" if summed else "livemostrecent",
+        )
 
     def started(self, episode: Episode) -> None:
-        self._started.labels(episode.setup.task.id).inc()
+        self._counter("episodes_started", episode.setup.task.id).inc()
 
     def stepped(self, episode: Episode) -> None:
         task_id = episode.setup.task.id
-        self._steps.labels(task_id).inc()
+        self._counter("steps", task_id).inc()
         if episode.error:
-            self._refused.labels(task_id).inc()
+            self._counter("refused_steps", task_id).inc()
         if episode.done:
-            self._finished.labels(task_id).inc()
+            self._counter("episodes_finished", task_id).inc()
 
-    def exposition(self, sessions: int) -> str:
-        self._sessions.set(sessions)
-        return generate_latest(self._registry).decode()
+    def refused(self, code: str) -> None:
+        self._counter("errors", code).inc()
+
+    def held(self, store: str, usage: Usage) -> None:
+        for gauge, value in zip(self._held[store], usage, strict=True):
+            gauge.set(value)
+
+    def exposition(self) -> str:
+        registry = self._own
+        if SHARED_FOLDER_VARIABLE in os.environ:
+            registry = CollectorRegistry()
+            MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+        return generate_latest(registry).decode()
+
+    def close(self) -> None:
+        if SHARED_FOLDER_VARIABLE in os.environ:
+            mark_process_dead(os.getpid())  # type: ignore[no-untyped-call]

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 import orjson
+from fastapi import Response
+from fastapi.openapi.docs import get_swagger_ui_html
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from api.models import ErrorReply
 from api.routing import Call, Route
-from api.sessions import SESSION_ID_PATTERN, Sessions
-from api.store import MemoryStore
+from api.service import Service
+from api.sessions import SESSION_ID_PATTERN
+from api.settings import Settings
 from environment import __version__
 from environment.core import Json
 from environment.registry import Registry
 
 _ITEMS_IN_EXAMPLES = 3
+_TITLE = "Village Welfare Allocator"
 _DESCRIPTION = (
     "Environments in which an agent does the work of Indian local administration. The root "
     "routes suit curl; each world's path is an OpenEnv base URL, with a WebSocket at `/ws`. "
@@ -34,7 +38,25 @@ _PARAMETERS = {
 }
 
 
-async def document(registry: Registry, routes: Sequence[Route], base: str = "") -> Json:
+def routes(documented: Sequence[Route], base: str) -> list[Route]:
+    """The document of a base URL, made when it is first asked for, and its page."""
+    built: Json = {}
+
+    async def document(call: Call) -> Json:
+        if not built:
+            built.update(await _document(call.service.registry, documented, base))
+        return built
+
+    async def page(_: Call) -> Response:
+        return get_swagger_ui_html(openapi_url="openapi.json", title=_TITLE)
+
+    return [
+        Route("GET", f"{base}/openapi.json", document, "Get the OpenAPI document"),
+        Route("GET", f"{base}/docs", page, "Browse the routes"),
+    ]
+
+
+async def _document(registry: Registry, routes: Sequence[Route], base: str) -> Json:
     """Describe the routes under `base`, playing their examples in order in a scratch session."""
     routes = [route for route in routes if route.path.startswith(f"{base}/")]
     models: list[type[BaseModel]] = [ErrorReply]
@@ -44,7 +66,7 @@ async def document(registry: Registry, routes: Sequence[Route], base: str = "") 
         ref_template="#/components/schemas/{model}",
     )
     schemas = {model: references[model, "validation"] for model in models}
-    scratch = Sessions(registry, MemoryStore(cap=1, ttl=3600))
+    scratch = Service(Settings.model_construct(), registry)
     paths: dict[str, Json] = {}
     for route in routes:
         reply = await route.handler(Call(scratch, orjson.dumps(route.example or {})))
@@ -55,13 +77,17 @@ async def document(registry: Registry, routes: Sequence[Route], base: str = "") 
     return {
         "openapi": "3.1.0",
         "info": {
-            "title": "Village Welfare Allocator",
+            "title": _TITLE,
             "description": _DESCRIPTION,
             "version": __version__,
         },
         "servers": [{"url": base or "/"}],
         "paths": paths,
-        "components": {"schemas": definitions["$defs"]},
+        "components": {
+            "schemas": definitions["$defs"],
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+        "security": [{}, {"token": []}],
     }
 
 

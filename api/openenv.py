@@ -9,7 +9,7 @@ from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, Ta
 from api.routing import Call, Route
 from api.wire import reset_envelope, step_envelope
 from environment import __version__
-from environment.core import AnyWorld, Json
+from environment.core import AnyWorld, Episode, Json
 from environment.errors import PanchayatError
 from environment.models import ResetParams, TextObservation
 from environment.registry import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
@@ -19,7 +19,7 @@ MAX_TASKS_IN_REPLY = 1_000
 
 async def reset(world: AnyWorld, call: Call) -> Json:
     params = ResetParams.read(call.json(), "reset parameters")
-    return reset_envelope(await call.sessions.reset(call.session_id, params, world))
+    return await call.seat(world).reset(params, reset_envelope)
 
 
 async def step(world: AnyWorld, call: Call) -> Json:
@@ -28,13 +28,11 @@ async def step(world: AnyWorld, call: Call) -> Json:
         raise PanchayatError(
             "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
         )
-    return step_envelope(
-        await call.sessions.step(call.session_id, body["action"], world, key=call.idempotency_key)
-    )
+    return await call.seat(world).step(body["action"], step_envelope, key=call.idempotency_key)
 
 
 async def state(world: AnyWorld, call: Call) -> Json:
-    return (await call.sessions.episode(call.session_id, world)).public_state()
+    return await call.seat(world).read(Episode.public_state)
 
 
 async def health(call: Call) -> Json:
@@ -132,7 +130,7 @@ def episode_routes(world: AnyWorld) -> list[Route]:
 def service_routes(world: AnyWorld) -> list[Route]:
     """The routes that the root also serves, for the default world."""
     return [
-        Route("GET", "/health", health, "Check health"),
+        Route("GET", "/health", health, "Check health", needs_token=False),
         Route("GET", "/metadata", partial(metadata, world), "Describe the world"),
         Route("GET", "/schema", partial(schema, world), "Get the JSON schemas"),
         Route(
@@ -144,6 +142,7 @@ def service_routes(world: AnyWorld) -> list[Route]:
             example={"jsonrpc": "2.0", "id": 1, "method": "tools/list"},
             parameters=["session_id"],
             empty_status=202,
+            needs_token=False,  # It checks for itself: a session's id can stand in.
         ),
     ]
 

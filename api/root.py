@@ -1,20 +1,23 @@
 """The root routes: plain JSON for curl and simple loops, with any task."""
 
 from statistics import fmean
-
-from anyio import to_thread
+from typing import TypeVar
 
 from api.models import AnyAction, BaselineRequest, GradeReply, GraderRequest, RootStepReply
 from api.routing import Call, Route
+from api.sessions import admit_reset
 from api.wire import decode
 from environment import NAME
-from environment.core import Json
+from environment.core import Episode, Json
 from environment.errors import PanchayatError, unknown
 from environment.models import Observation, ResetParams, State
 from environment.policies import make_policy, play
 from environment.registry import DEFAULT_TASKS, Registry
 
+ParamsT = TypeVar("ParamsT", bound=ResetParams)
+
 _ENVELOPE_KEYS = {"action", "timeout_s", "request_id"}
+_BASELINE_EPISODE_SIZE = 1_000_000  # For the lane: a policy's whole episode is always heavy work.
 
 
 async def status(call: Call) -> Json:
@@ -22,7 +25,7 @@ async def status(call: Call) -> Json:
 
 
 async def tasks(call: Call) -> Json:
-    registry, wanted = call.sessions.registry, call.query.get("world")
+    registry, wanted = call.service.registry, call.query.get("world")
     if wanted is None:
         return {"tasks": [registry.summary(task_id) for task_id in DEFAULT_TASKS]}
     if wanted != "all" and wanted not in registry.worlds:
@@ -40,7 +43,7 @@ async def reset(call: Call) -> Json:
     params = ResetParams.read(call.json(), "reset parameters")
     if call.named_session is None:
         params = _seed_0_by_default(params)
-    return (await call.sessions.reset(call.session_id, params, None)).observation()
+    return await call.seat().reset(params, Episode.observation)
 
 
 async def step(call: Call) -> Json:
@@ -48,9 +51,40 @@ async def step(call: Call) -> Json:
     enveloped = isinstance(action, dict) and action.keys() <= _ENVELOPE_KEYS
     if enveloped and isinstance(action.get("action"), dict):
         action = action["action"]
-    episode = await call.sessions.step(
-        call.session_id, action, None, key=call.idempotency_key, forgiving=False
-    )
+    return await call.seat().step(action, _step_reply, key=call.idempotency_key, forgiving=False)
+
+
+async def state(call: Call) -> Json:
+    return await call.seat().read(Episode.public_state)
+
+
+async def close(call: Call) -> None:
+    await call.service.shared.drop(call.seat().session_id)
+
+
+async def grader(call: Call) -> Json:
+    request = _seed_0_by_default(GraderRequest.read(call.json(), "grader parameters"))
+    size = admit_reset(call.service, request, None, len(call.body))
+    return await call.service.lane.run(size, _grade, call.service.registry, request)
+
+
+async def baseline(call: Call) -> Json:
+    request, lane = BaselineRequest.read(call.json()), call.service.lane
+    size = len(set(request.task_ids)) * _BASELINE_EPISODE_SIZE
+    lane.admit(size)
+    return await lane.run(size, _play_baseline, call.service.registry, request)
+
+
+async def list_environments(call: Call) -> list[str]:
+    return list(call.service.registry.worlds)
+
+
+async def metrics(call: Call) -> str:
+    await call.service.sweep()
+    return call.service.metrics.exposition()
+
+
+def _step_reply(episode: Episode) -> Json:
     outcome = episode.outcome()
     return {
         "observation": episode.observation(),
@@ -60,37 +94,15 @@ async def step(call: Call) -> Json:
     }
 
 
-async def state(call: Call) -> Json:
-    return (await call.sessions.episode(call.session_id, None)).public_state()
-
-
-async def close(call: Call) -> None:
-    await call.sessions.store.drop(call.session_id)
-
-
-async def grader(call: Call) -> Json:
-    request = GraderRequest.read(call.json(), "grader parameters")
-    episode = call.sessions.registry.replay(_seed_0_by_default(request))
+def _grade(registry: Registry, request: GraderRequest) -> Json:
+    episode = registry.replay(request)
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
     grade = episode.final_grade()
     return grade.as_json() | {"grader_score": grade.total}
 
 
-async def baseline(call: Call) -> Json:
-    request = BaselineRequest.read(call.json())
-    return await to_thread.run_sync(_play_baseline, call.sessions.registry, request)
-
-
-async def list_environments(call: Call) -> list[str]:
-    return list(call.sessions.registry.worlds)
-
-
-async def metrics(call: Call) -> str:
-    return call.sessions.metrics.exposition(await call.sessions.store.count())
-
-
-def _seed_0_by_default(params: ResetParams) -> ResetParams:
+def _seed_0_by_default(params: ParamsT) -> ParamsT:
     """So that with curl /reset, /grader and /baseline all mean the same case."""
     if params.seed is None and params.index is None:
         return params.model_copy(update={"seed": 0})
@@ -108,7 +120,7 @@ def _play_baseline(registry: Registry, request: BaselineRequest) -> Json:
 _PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
 
 ROUTES = (
-    Route("GET", "/", status, "Say that the server is up"),
+    Route("GET", "/", status, "Say that the server is up", needs_token=False),
     Route("GET", "/tasks", tasks, "List tasks", parameters=["world"]),
     Route(
         "POST",

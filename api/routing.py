@@ -13,9 +13,11 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from api.sessions import DEFAULT_SESSION, Sessions, checked_session_id
+from api.access import is_trusted, unauthorized
+from api.service import Service
+from api.sessions import DEFAULT_SESSION, Seat, checked_session_id
 from api.wire import REFUSALS, check_size, decode
-from environment.core import Json
+from environment.core import AnyWorld, Json
 from environment.errors import PanchayatError
 
 _MAX_KEY_LENGTH = 255
@@ -24,10 +26,11 @@ _RETRY_AFTER_SECONDS = "1"
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    sessions: Sessions
+    service: Service
     body: bytes = b""
     headers: Mapping[str, str] = field(default_factory=dict)
     query: Mapping[str, str] = field(default_factory=dict)
+    trusted: bool = True
 
     def json(self) -> Any:
         """The body, where none means an empty object."""
@@ -38,9 +41,9 @@ class Call:
         named = self.query.get("session_id", self.headers.get("x-session-id"))
         return None if named is None else checked_session_id(named)
 
-    @property
-    def session_id(self) -> str:
-        return self.named_session or DEFAULT_SESSION
+    def seat(self, world: AnyWorld | None = None) -> Seat:
+        session_id = self.named_session or DEFAULT_SESSION
+        return Seat(self.service, self.service.shared, session_id, world, len(self.body))
 
     @property
     def idempotency_key(self) -> str | None:
@@ -54,7 +57,7 @@ class Call:
 
 @dataclass(frozen=True)
 class Route:
-    """`handler` returns JSON data, plain text, or None for a reply with no body."""
+    """`handler` returns JSON data, plain text, a ready response, or None for no body."""
 
     method: str
     path: str
@@ -65,24 +68,28 @@ class Route:
     reply: type[BaseModel] | None = None
     parameters: Sequence[str] = ()
     empty_status: int | None = None
+    needs_token: bool = True
 
 
-def endpoint(
-    route: Route, sessions: Sessions, max_body_bytes: int
-) -> Callable[[Request], Awaitable[Response]]:
+def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Response]]:
     async def serve(request: Request) -> Response:
+        headers, settings = request.headers, service.settings
         try:
-            body = await _read_body(request, max_body_bytes)
-            reply = await route.handler(Call(sessions, body, request.headers, request.query_params))
+            trusted = is_trusted(settings.api_token, headers.get("authorization"))
+            if route.needs_token and not trusted:
+                raise unauthorized()
+            body = await _read_body(request, settings.max_body_bytes)
+            reply = await route.handler(Call(service, body, headers, request.query_params, trusted))
         except PanchayatError as error:
-            return error_response(REFUSALS[error.code].status, error.code, error.detail)
+            service.metrics.refused(error.code)
+            return refusal(error, headers)
         except ClientDisconnect:
             return Response(status_code=400)
         if reply is None:
             return Response(status_code=route.empty_status or 204)
         if isinstance(reply, str):
             return Response(reply, media_type="text/plain")
-        return json_response(reply)
+        return reply if isinstance(reply, Response) else json_response(reply)
 
     return serve
 
@@ -93,12 +100,15 @@ def json_response(
     return Response(orjson.dumps(data), status, headers, media_type="application/json")
 
 
-def error_response(
-    status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
-) -> Response:
+def refusal(error: PanchayatError, request_headers: Mapping[str, str]) -> Response:
+    status, headers = REFUSALS[error.code].status, {}
     if status == 503:
-        headers = {"Retry-After": _RETRY_AFTER_SECONDS}
-    return json_response({"detail": detail, "code": code}, status, headers)
+        headers["Retry-After"] = _RETRY_AFTER_SECONDS
+    elif status == 401:
+        # Basic makes a browser ask for the token, which suits a page but not a script's call.
+        scheme = "Basic" if "text/html" in request_headers.get("accept", "") else "Bearer"
+        headers["WWW-Authenticate"] = f'{scheme} realm="panchayat"'
+    return json_response({"detail": error.detail, "code": error.code}, status, headers)
 
 
 async def _read_body(request: Request, limit: int) -> bytes:

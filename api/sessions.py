@@ -1,21 +1,27 @@
-"""Playing episodes in sessions. Every transport goes through here."""
+"""Playing an episode in a session. Every transport goes through here."""
 
 import re
 import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
 
 import orjson
 
-from api.metrics import Metrics
-from api.store import MemoryStore, Session
+from api.service import Service
+from api.store import Session, Store
 from environment.actions import record
 from environment.core import AnyWorld, Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams
-from environment.registry import Registry
+
+T = TypeVar("T")
 
 DEFAULT_SESSION = "default"
 SESSION_ID_PATTERN = r"^[A-Za-z0-9._~-]{1,128}$"
 _SESSION_ID = re.compile(SESSION_ID_PATTERN)
+# JSON takes about this many times its length once it is parsed.
+_PARSED_GROWTH = 8
 
 
 def checked_session_id(named: object) -> str:
@@ -30,68 +36,89 @@ def new_session_id() -> str:
     return secrets.token_hex(16)
 
 
-class Sessions:
-    """`world` is the world whose base URL was called, or None at the root, where any will do."""
+def admit_reset(service: Service, params: ResetParams, world: AnyWorld | None, sent: int) -> int:
+    """The size of the work that these parameters ask for, if there is room for it."""
+    size = sent * _PARSED_GROWTH
+    service.lane.admit(size)
+    size += service.registry.footprint(params, world)
+    service.lane.admit(size)
+    return size
 
-    def __init__(self, registry: Registry, store: MemoryStore) -> None:
-        self.registry = registry
-        self.store = store
-        self.metrics = Metrics()
 
-    async def create(self) -> str:
-        session_id = new_session_id()
-        await self.store.put(session_id, Session(None))
-        return session_id
+@dataclass(slots=True)
+class Seat:
+    """One request's place at a session. `render` makes the reply, which is part of the work."""
 
-    async def reset(self, session_id: str, params: ResetParams, world: AnyWorld | None) -> Episode:
+    service: Service
+    store: Store
+    session_id: str
+    world: AnyWorld | None  # Whose base URL was called. None at the root, where any will do.
+    request_bytes: int
+
+    async def reset(self, params: ResetParams, render: Callable[[Episode], T]) -> T:
+        service, world = self.service, self.world
         if params.task_id is not None:
-            _check_world(params.task_id, self.registry.find(params.task_id)[0], world)
-        episode = self.registry.reset(params, world)
-        await self.store.put(session_id, Session(episode))
-        self.metrics.started(episode)
-        return episode
+            self._check_world(params.task_id, service.registry.find(params.task_id)[0])
 
-    async def episode(self, session_id: str, world: AnyWorld | None) -> Episode:
-        return (await self._live(session_id, world))[1]
+        def start() -> tuple[Episode, T]:
+            episode = service.registry.reset(params, world)
+            return episode, render(episode)
+
+        size = admit_reset(service, params, world, self.request_bytes)
+        episode, reply = await service.lane.run(size, start)
+        await self.store.put(self.session_id, Session(episode))
+        service.metrics.started(episode)
+        return reply
+
+    async def read(self, render: Callable[[Episode], T]) -> T:
+        _, episode = await self._live()
+        return await self.service.lane.run(episode.setup.footprint, render, episode)
 
     async def step(
         self,
-        session_id: str,
         action: object,
-        world: AnyWorld | None,
+        render: Callable[[Episode], T],
         *,
         key: str | None = None,
         forgiving: bool = True,
-    ) -> Episode:
+    ) -> T:
+        def play(episode: Episode, repeated: bool) -> tuple[Episode, T]:
+            if repeated:
+                _check_same_action(action, episode)
+            else:
+                episode = episode.step(action, forgiving=forgiving)
+            return episode, render(episode)
+
+        lane, parsed_size = self.service.lane, self.request_bytes * _PARSED_GROWTH
+        lane.admit(parsed_size)
         # A step that loses a race is played again, after the winner.
         while True:
-            session, episode = await self._live(session_id, world)
-            if key is not None and key == session.key:
-                _check_same_action(action, episode)
-                return episode
-            episode = episode.step(action, forgiving=forgiving)
-            if await self.store.swap(session_id, session, Session(episode, key)):
-                self.metrics.stepped(episode)
-                return episode
+            session, episode = await self._live()
+            repeated = key is not None and key == session.key
+            size = parsed_size + episode.setup.footprint
+            episode, reply = await lane.run(size, play, episode, repeated)
+            if repeated:
+                return reply
+            if await self.store.put(self.session_id, Session(episode, key), over=session):
+                self.service.metrics.stepped(episode)
+                return reply
 
-    async def _live(self, session_id: str, world: AnyWorld | None) -> tuple[Session, Episode]:
-        session = await self.store.get(session_id)
+    async def _live(self) -> tuple[Session, Episode]:
+        session = await self.store.get(self.session_id)
         if session is None or session.episode is None:
             raise PanchayatError(
                 "no_episode",
                 "This session has no episode: it was never reset, or it expired. Reset first.",
             )
-        setup = session.episode.setup
-        _check_world(setup.task.id, setup.world, world)
+        self._check_world(session.episode.setup.task.id, session.episode.setup.world)
         return session, session.episode
 
-
-def _check_world(task_id: str, owner: AnyWorld, called: AnyWorld | None) -> None:
-    if called is not None and called is not owner:
-        raise PanchayatError(
-            "wrong_world",
-            f"Task {task_id} belongs to the {owner.name} world. Use the base URL /{owner.name}.",
-        )
+    def _check_world(self, task_id: str, owner: AnyWorld) -> None:
+        if self.world is not None and self.world is not owner:
+            raise PanchayatError(
+                "wrong_world",
+                f"Task {task_id} is of the {owner.name} world. Use the base URL /{owner.name}.",
+            )
 
 
 def _check_same_action(action: object, episode: Episode) -> None:

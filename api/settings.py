@@ -1,8 +1,9 @@
 """Settings, from environment variables or a `.env` file in the working folder."""
 
+import re
 from typing import Self
 
-from pydantic import PositiveFloat, PositiveInt, ValidationError
+from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from environment.errors import PanchayatError
@@ -21,7 +22,8 @@ class EnvSettings(BaseSettings):
         except ValidationError as error:
             prefix = cls.model_config.get("env_prefix", "")
             problems = (
-                f"{prefix}{str(problem['loc'][0]).upper()}: {problem['msg']}."
+                f"{prefix}{str(problem['loc'][0]).upper()}: "
+                f"{problem['msg'].removeprefix('Value error, ')}."
                 for problem in error.errors()
             )
             raise PanchayatError("bad_settings", " ".join(problems)) from None
@@ -31,8 +33,25 @@ class Settings(EnvSettings):
     model_config = SettingsConfigDict(env_prefix="PANCHAYAT_")
 
     max_sessions: PositiveInt = 20_000
+    max_session_bytes: PositiveInt = 2 * 1024**3
     session_ttl: PositiveFloat = 1800
-    max_body_bytes: PositiveInt = 4 * 1024 * 1024
+    max_body_bytes: PositiveInt = 4 * 1024**2
+    store_url: SecretStr | None = None
+    api_token: SecretStr | None = None
+
+    @field_validator("store_url")
+    @classmethod
+    def _check_store(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("It should begin with redis://, rediss:// or unix://")
+        return url
+
+    @field_validator("api_token")
+    @classmethod
+    def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
+        if token is not None and not re.fullmatch("[!-~]+", token.get_secret_value()):
+            raise ValueError("It goes in a header, so it should be ASCII with no spaces")
+        return token
 
     def registry(self) -> Registry:
         """The tasks on offer, to a server and in process alike."""

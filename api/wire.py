@@ -19,6 +19,8 @@ REFUSALS = {
     "no_episode": Refusal(400, "SESSION_ERROR"),
     "episode_over": Refusal(400, "EXECUTION_ERROR"),
     "unknown_type": Refusal(400, "UNKNOWN_TYPE"),
+    "unauthorized": Refusal(401, "SESSION_ERROR"),
+    "stale_session": Refusal(409, "SESSION_ERROR"),
     "key_conflict": Refusal(409, "EXECUTION_ERROR"),
     "too_large": Refusal(413, "VALIDATION_ERROR"),
     "invalid_json": Refusal(422, "INVALID_JSON"),
@@ -27,6 +29,8 @@ REFUSALS = {
     "wrong_task_version": Refusal(422, "VALIDATION_ERROR"),
     "malformed_action": Refusal(422, "VALIDATION_ERROR"),
     "server_full": Refusal(503, "CAPACITY_REACHED"),
+    "server_busy": Refusal(503, "CAPACITY_REACHED"),
+    "store_down": Refusal(503, "CAPACITY_REACHED"),
 }
 
 

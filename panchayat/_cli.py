@@ -30,7 +30,7 @@ def errors_in_words() -> Iterator[None]:
 def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535)] = 7860,
-    workers: Annotated[int, typer.Option(min=1)] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="Over 1 needs PANCHAYAT_STORE_URL.")] = 1,
 ) -> None:
     """Run the server."""
     from api.serve import serve

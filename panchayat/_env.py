@@ -54,8 +54,13 @@ class Env(ABC):
 
 
 @cache
+def settings() -> Settings:
+    return Settings.load()
+
+
+@cache
 def registry() -> Registry:
-    return Settings.load().registry()
+    return settings().registry()
 
 
 def reset_params(defaults: Json, given: Json) -> Json:

@@ -28,7 +28,7 @@ _JITTER = random.SystemRandom()  # Leaves the user's seeded `random` alone.
 
 
 class RemoteSession:
-    def __init__(self, url: str, defaults: Json, retries: int) -> None:
+    def __init__(self, url: str, defaults: Json, retries: int, token: str | None) -> None:
         if not url.startswith(("http://", "https://")):
             raise PanchayatError("bad_parameters", "The URL must begin with http:// or https://.")
         self._url = url.rstrip("/")
@@ -36,14 +36,14 @@ class RemoteSession:
         base, _, last = self._url.rpartition("/")
         if last in registry().worlds and httpx.URL(self._url).path != "/":
             self._url = base
-        self._defaults, self._retries = defaults, retries
+        self._defaults, self._retries, self._token = defaults, retries, token
         self._id = str(uuid.uuid4())
         self._world: AnyWorld | None = None
         self._held = False
         self.observation: Any = None
 
     def sibling(self) -> "RemoteSession":
-        return RemoteSession(self._url, self._defaults, self._retries)
+        return RemoteSession(self._url, self._defaults, self._retries, self._token)
 
     def reset(self, given: Json) -> Operation[Any]:
         return self.start(reset_params(self._defaults, given))
@@ -105,6 +105,8 @@ class RemoteSession:
     ) -> Operation[Any]:
         """Every call is safe to repeat: a step carries a key, and the rest are idempotent."""
         headers = {"X-Session-Id": self._id, "Content-Type": "application/json", **(headers or {})}
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
         request = httpx.Request(method, self._url + path, content=body, headers=headers)
         outcome = yield request
         for attempt in range(self._retries if retries is None else retries):

@@ -10,28 +10,47 @@ import httpx
 
 from environment.core import Json
 from environment.models import State
-from panchayat._env import Env, Step, fork_params
+from panchayat._env import Env, Step, fork_params, settings
 from panchayat._protocol import Operation, RemoteSession
 
 T = TypeVar("T")
 
 
 def connect(
-    url: str, task_id: str = "easy", *, timeout: float = 60, retries: int = 6, **defaults: Any
+    url: str,
+    task_id: str = "easy",
+    *,
+    token: str | None = None,
+    timeout: float = 60,
+    retries: int = 6,
+    **defaults: Any,
 ) -> Env:
     """An environment on a server, in a session of its own. Nothing is sent until `reset`.
 
     A request that times out, or finds the server full or away, is tried `retries` more times
-    and never plays twice. `defaults` are reset parameters for every reset.
+    and never plays twice. `token` defaults to PANCHAYAT_API_TOKEN, and `defaults` are reset
+    parameters for every reset.
     """
-    return _RemoteEnv(RemoteSession(url, {"task_id": task_id, **defaults}, retries), timeout)
+    return _RemoteEnv(_session(url, {"task_id": task_id, **defaults}, retries, token), timeout)
 
 
 def connect_async(
-    url: str, task_id: str = "easy", *, timeout: float = 60, retries: int = 6, **defaults: Any
+    url: str,
+    task_id: str = "easy",
+    *,
+    token: str | None = None,
+    timeout: float = 60,
+    retries: int = 6,
+    **defaults: Any,
 ) -> "AsyncEnv":
     """`connect`, for asyncio."""
-    return AsyncEnv(RemoteSession(url, {"task_id": task_id, **defaults}, retries), timeout)
+    return AsyncEnv(_session(url, {"task_id": task_id, **defaults}, retries, token), timeout)
+
+
+def _session(url: str, defaults: Json, retries: int, token: str | None) -> RemoteSession:
+    if token is None and (secret := settings().api_token) is not None:
+        token = secret.get_secret_value()
+    return RemoteSession(url, defaults, retries, token)
 
 
 class _RemoteEnv(Env):

@@ -1,0 +1,50 @@
+"""All that one server process holds."""
+
+import asyncio
+import logging
+
+from api.lane import Lane
+from api.metrics import Metrics
+from api.settings import Settings
+from api.store import Limits, MemoryStore, Store
+from environment.errors import PanchayatError
+from environment.registry import Registry
+
+_SWEEP_SECONDS = 1
+_log = logging.getLogger("uvicorn.error")
+
+
+class Service:
+    def __init__(self, settings: Settings, registry: Registry) -> None:
+        self.settings, self.registry = settings, registry
+        self.lane, self.metrics = Lane(), Metrics()
+        limits = Limits(settings.max_sessions, settings.max_session_bytes, settings.session_ttl)
+        # A socket's own session ends with the socket, so no other process can ever want it.
+        self.local: Store = MemoryStore(limits)
+        self.shared: Store = self.local
+        self._store_was_up = True
+        if settings.store_url is not None:
+            from api.redis_store import RedisStore
+
+            url = settings.store_url.get_secret_value()
+            self.shared = RedisStore(url, limits, registry, self.lane)
+
+    async def sweep(self) -> None:
+        self.metrics.held("memory", await self.local.sweep())
+        self.metrics.heavy_work.set(self.lane.waiting)
+        if self.shared is self.local:
+            return
+        try:
+            self.metrics.held("redis", await self.shared.sweep())
+            up = True
+        except PanchayatError as error:
+            up = False
+            if self._store_was_up:
+                _log.warning("Redis does not answer: %s", error.__cause__)
+        self._store_was_up = up
+        self.metrics.store_up.set(up)
+
+    async def keep_sweeping(self) -> None:
+        while True:
+            await self.sweep()
+            await asyncio.sleep(_SWEEP_SECONDS)
