@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -61,7 +62,7 @@ def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+        time.sleep(0.01)
 
 
 def listening(port):
@@ -91,10 +92,25 @@ def running(command, port, **variables):
         assert "Traceback" not in output, output
 
 
+@contextmanager
+def redis(folder, port=None):
+    """Redis as deploy/compose.yaml runs it: an append-only file, synced on every write."""
+    program = need(shutil.which("redis-server"), "needs redis-server")
+    port = port or free_port()
+    durable = ("--appendonly", "yes", "--appendfsync", "always", "--save", "")
+    command = [program, "--bind", "127.0.0.1", "--port", port, "--dir", folder, *durable]
+    with running(command, port) as process:
+        yield Server(f"redis://127.0.0.1:{port}", process)
+
+
 @dataclass
 class Server:
     url: str
     process: subprocess.Popen
+
+    @property
+    def port(self):
+        return int(self.url.rpartition(":")[2])
 
     def http(self, session=None, **headers):
         headers |= {"X-Session-Id": session} if session else {}
@@ -116,7 +132,10 @@ def serving(*flags, **settings):
     command = [sys.executable, "-m", "panchayat", "serve", "--port", port, *flags]
     variables = {f"PANCHAYAT_{name.upper()}": value for name, value in settings.items()}
     with running(command, port, **variables) as process:
-        yield Server(f"http://127.0.0.1:{port}", process)
+        server = Server(f"http://127.0.0.1:{port}", process)
+        with server.http() as http:
+            http.get("/health")  # With several workers, the port opens before any is ready.
+        yield server
 
 
 def say(socket, kind, data=None):

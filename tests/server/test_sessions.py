@@ -1,22 +1,45 @@
 import asyncio
-import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from api.store import MemoryStore, Session
+from api.store import Limits, MemoryStore, Session
 from tests.playing import start
-from tests.serving import say, serving, wait_until
+from tests.serving import redis, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
-BODY_LIMIT = 2000
+BODY_LIMIT = 200_000
+
+
+@pytest.fixture(scope="module", params=["memory", "redis"])
+def serving_with_store(request, tmp_path_factory):
+    @contextmanager
+    def serve(**settings):
+        with ExitStack() as stack:
+            if request.param == "redis":
+                store = stack.enter_context(redis(tmp_path_factory.mktemp("redis")))
+                settings["store_url"] = store.url
+            yield stack.enter_context(serving(**settings))
+
+    return serve
 
 
 @pytest.fixture(scope="module")
-def small_server():
-    with serving(max_sessions=3, max_body_bytes=BODY_LIMIT) as server:
-        yield server
+def server(serving_with_store):
+    with serving_with_store() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def small_server(serving_with_store):
+    limits = {"max_sessions": 3, "max_session_bytes": 500_000, "max_body_bytes": BODY_LIMIT}
+    with serving_with_store(**limits) as running:
+        yield running
+
+
+def held(server):
+    return server.metric("panchayat_sessions") + server.metric("panchayat_redis_sessions")
 
 
 @pytest.mark.parametrize(("path", "body"), [("/step", PLAN), ("/village/step", {"action": PLAN})])
@@ -53,7 +76,7 @@ def test_a_full_server_drops_the_oldest_finished_session_before_it_refuses(small
             client.post("/reset")
         refused = d.post("/reset")
         assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
-        with small_server.socket() as socket:
+        with small_server.socket("/ws?session_id=g") as socket:
             assert say(socket, "reset")["data"]["code"] == "CAPACITY_REACHED"
         assert a.post("/reset").is_success
         for client in (c, b):
@@ -63,6 +86,20 @@ def test_a_full_server_drops_the_oldest_finished_session_before_it_refuses(small
         assert [client.post("/reset").status_code for client in (e, f)] == [200, 503]
         for client in (a, d, e):
             client.delete("/session")
+
+
+def test_the_memory_of_sessions_is_capped_and_live_ones_play_on(small_server):
+    large = {"options": {"families": 600}}
+    with small_server.http("large") as first, small_server.http("other") as second:
+        assert first.post("/reset", json={"options": {"families": 5000}}).status_code == 503
+        assert first.post("/reset", json=large).is_success
+        assert second.post("/reset", json=large).json()["code"] == "server_full"
+        assert first.post("/village/step", json={"action": "x" * 150_000}).status_code == 503
+        assert first.post("/step", json=PLAN | {"finalize": True}).json()["done"]
+        assert second.post("/reset", json=large).is_success
+        second.delete("/session")
+    for store in ("", "redis_"):
+        assert small_server.metric(f"panchayat_{store}session_bytes") == 0
 
 
 def test_dropped_sockets_free_their_sessions(small_server):
@@ -86,17 +123,17 @@ def test_a_body_over_the_limit_is_refused(small_server, chunked):
         assert response.json()["code"] == "too_large"
 
 
-def test_abandoned_sessions_expire_with_no_request_to_prompt_it():
-    with serving(session_ttl=0.5) as server, server.http("idle") as http:
-        http.post("/reset")
-        wait_until(lambda: server.metric("panchayat_sessions") == 0)
+def test_abandoned_sessions_expire(serving_with_store):
+    with serving_with_store(session_ttl=0.5) as server, server.http("idle") as http:
+        assert http.post("/reset").is_success
+        wait_until(lambda: held(server) == 0)
         assert http.get("/state").json()["code"] == "no_episode"
 
 
 def test_use_keeps_a_session_alive():
     async def scenario():
         now = 0
-        store = MemoryStore(cap=9, ttl=10, clock=lambda: now)
+        store = MemoryStore(Limits(9, 10**9, idle_seconds=10), clock=lambda: now)
         for name in ("used", "idle"):
             await store.put(name, Session(start("easy")))
         now = 9
@@ -105,12 +142,3 @@ def test_use_keeps_a_session_alive():
         return [await store.get(name) is not None for name in ("used", "idle")]
 
     assert asyncio.run(scenario()) == [True, False]
-
-
-def test_a_client_too_busy_to_answer_pings_keeps_its_episode(server):
-    """uvicorn's default is to hang up after 20 s to the ping and 20 s without a pong."""
-    with server.socket(ping_interval=None) as socket:
-        say(socket, "reset")
-        with socket.protocol_mutex:  # Stops the client's thread from answering.
-            time.sleep(42)
-        assert say(socket, "step", PLAN)["type"] == "observation"

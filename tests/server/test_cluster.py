@@ -1,0 +1,204 @@
+"""Several processes on one Redis, and what happens when they die."""
+
+import json
+import os
+import shutil
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from threading import Barrier, Semaphore
+
+import pytest
+from redis import Redis
+
+import panchayat
+from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
+from tests.serving import ROOT, Server, free_port, need, redis, running, say, serving, wait_until
+
+PLAN = {"mgnrega_allocation": {"F001": 20}}
+SAMPLES = Path(__file__).with_name("stored_sessions")
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    with redis(tmp_path_factory.mktemp("redis")) as running_store:
+        yield running_store
+
+
+@pytest.fixture(scope="module")
+def pair(store):
+    with serving(store_url=store.url) as one, serving(store_url=store.url) as other:
+        yield one, other
+
+
+@contextmanager
+def nginx(folder, *servers):
+    """deploy/nginx.conf, with only its addresses and paths changed."""
+    program = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "needs nginx")
+    port = free_port()
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    changes = {f"server{n}:7860": f"127.0.0.1:{s.port}" for n, s in enumerate(servers, 1)} | {
+        "listen 7860": f"listen 127.0.0.1:{port}",
+        "/tmp/nginx.pid": f"{folder}/nginx.pid",
+        "http {": "http {" + "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds),
+    }
+    config = (ROOT / "deploy" / "nginx.conf").read_text()
+    for old, new in changes.items():
+        assert config.count(old) == 1
+        config = config.replace(old, new)
+    (folder / "nginx.conf").write_text(config)
+    command = [program, "-c", folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
+    with running(command, port) as process:
+        yield Server(f"http://127.0.0.1:{port}", process)
+
+
+def overwrite(store, session_id, record):
+    with Redis.from_url(store.url) as client:
+        client.hset("panchayat:records", session_id, json.dumps(record))
+        client.hset("panchayat:revisions", session_id, uuid.uuid4().hex)
+
+
+@pytest.mark.parametrize("task_id", REGISTRY.tasks)
+def test_any_server_can_play_the_next_step(pair, session_id, task_id):
+    params = {"task_id": task_id, "seed": 2, "reward_mode": "dense", "view": "text"}
+    params["actions"] = [{"\ud800": 10**30}]
+    episodes = trajectory(start(**params).step(float("inf")), "greedy")
+    path = f"/{REGISTRY.find(task_id)[0].name}/step"
+    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
+        assert one.post("/reset", content=json.dumps(params)).is_success
+        for episode in episodes:
+            one, other = other, one
+            step = {"json": {"action": actions_of(episode)[-1]}}
+            step["headers"] = {"Idempotency-Key": uuid.uuid4().hex}
+            reply, repeat = one.post(path, **step).json(), other.post(path, **step).json()
+            assert reply == repeat
+            assert reply["observation"] == as_sent(episode.observation())
+            assert reply["reward"] == episode.outcome().reward
+
+
+def test_a_reset_elsewhere_replaces_what_a_server_remembers(pair, session_id):
+    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
+        one.post("/reset", json={"seed": 1})
+        one.post("/step", json=PLAN)
+        for seed in (1, 2):
+            other.post("/reset", json={"seed": seed})
+            other.post("/step", json={"mgnrega_allocation": {"F002": seed}})
+            assert one.get("/state").json() == other.get("/state").json()
+        other.delete("/session")
+        assert one.get("/state").json()["code"] == "no_episode"
+
+
+def test_steps_that_race_across_servers_are_each_played_once(pair, session_id):
+    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
+        for same_key, expected in [(False, [1, 2, 3]), (True, [1] * 8)]:
+            one.post("/reset")
+            headers = {"Idempotency-Key": "k"} if same_key else {}
+            with ThreadPoolExecutor(8) as pool:
+                sent = [
+                    pool.submit(c.post, "/step", json=PLAN, headers=headers)
+                    for c in [one, other] * 4
+                ]
+            replies = [reply.result().json() for reply in sent if reply.result().is_success]
+            assert sorted(reply["observation"]["step_number"] for reply in replies) == expected
+
+
+@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_sessions_stored_by_any_release_open(pair, store, session_id, sample):
+    record = json.loads(sample.read_text())
+    with pair[0].http(session_id) as http:
+        http.post("/reset")
+        overwrite(store, session_id, record)
+        assert http.get("/state").json()["replay"] == record["replay"]
+        last = record["replay"]["actions"][-1]
+        repeated = http.post("/step", json=last, headers={"Idempotency-Key": record["key"]})
+        assert repeated.json()["observation"]["step_number"] == len(record["replay"]["actions"])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"replay": {"task_id": "hard", "task_version": 0, "seed": 1, "actions": []}}, "version"),
+        ({"replay": {"task_id": "retired", "seed": 1, "actions": []}}, "Unknown task"),
+        ({"format_version": 99}, "later release"),
+    ],
+)
+def test_a_record_that_cannot_be_rebuilt_is_an_error(pair, store, session_id, change, cause):
+    with pair[0].http(session_id) as http:
+        http.post("/reset")
+        overwrite(store, session_id, json.loads((SAMPLES / "format_1.json").read_text()) | change)
+        refused = http.post("/step", json=PLAN)
+        assert (refused.status_code, refused.json()["code"]) == (409, "stale_session")
+        assert cause in refused.json()["detail"]
+        assert http.post("/reset").is_success
+
+
+def test_several_workers_share_sessions_and_metrics(store):
+    with serving("--workers", 2, store_url=store.url) as server:
+        for _ in range(10):
+            session_id = uuid.uuid4().hex
+            for path in ("/reset", "/step", "/step", "/step"):
+                with server.http(session_id) as new_connection:
+                    assert new_connection.post(path, json={}).is_success
+        assert {server.metric("panchayat_steps_total") for _ in range(6)} == {30}
+
+
+def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
+    with ExitStack() as stack:
+        store = stack.enter_context(redis(tmp_path))
+        server = stack.enter_context(serving(store_url=store.url))
+        http = stack.enter_context(server.http("patient"))
+        http.post("/reset")
+        http.post("/step", json=PLAN)
+        store.process.kill()
+        store.process.wait()
+
+        refused = http.post("/step", json={})
+        assert (refused.status_code, refused.json()["code"]) == (503, "store_down")
+        assert refused.headers["Retry-After"]
+        assert server.metric("panchayat_redis_up") == 0
+        with server.socket("/ws?session_id=patient") as named, server.socket() as unnamed:
+            assert say(named, "state")["data"]["code"] == "CAPACITY_REACHED"
+            assert say(unnamed, "reset")["type"] == "observation"
+
+        stack.enter_context(redis(tmp_path, store.port))
+        wait_until(lambda: http.get("/state").is_success)
+        assert http.post("/step", json={}).is_success
+        assert http.get("/state").json()["replay"]["actions"] == [PLAN, {}]
+
+
+def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store, tmp_path):
+    episodes = 500
+    all_in_flight, stepped = Barrier(episodes + 1, timeout=200), Semaphore(0)
+
+    def play(seed):
+        actions = [{"mgnrega_allocation": {"F001": 1 + seed % 20}}, f"step 2 of {seed}", {}]
+        with panchayat.connect(front.url, "easy", retries=12) as env:
+            env.reset(seed=seed)
+            all_in_flight.wait()
+            for number, action in enumerate(actions, 1):
+                observation, reward, _, _ = env.step(action)
+                stepped.release()
+                assert observation.step_number == number
+            assert env.state().replay["actions"] == actions
+        assert reward == start("easy", seed).step(actions[0]).final_grade().total
+
+    with (
+        serving(store_url=store.url) as victim,
+        serving(store_url=store.url) as survivor,
+        nginx(tmp_path, victim, survivor) as front,
+        ThreadPoolExecutor(episodes) as pool,
+    ):
+        with front.socket() as socket:
+            assert say(socket, "reset")["type"] == "observation"
+        with front.http() as http:
+            assert http.post("/reset", content=b" " * 5_000_000).json()["code"] == "too_large"
+        results = pool.map(play, range(episodes))
+        all_in_flight.wait()
+        for _ in range(episodes // 2):
+            assert stepped.acquire(timeout=200)
+        assert victim.metric("panchayat_steps_total") > 0
+        victim.process.kill()
+        steps_by_then = survivor.metric("panchayat_steps_total")
+        list(results)
+        assert survivor.metric("panchayat_steps_total") > steps_by_then

@@ -1,0 +1,79 @@
+"""The server as a process: patience, heavy work, and shutting down."""
+
+import asyncio
+import json
+import socket
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from api.lane import LIGHT, MAX_WAITING, Lane
+from environment.errors import PanchayatError
+from tests.serving import say, serving, wait_until
+
+PLAN = {"mgnrega_allocation": {"F001": 20}}
+
+
+def test_a_client_too_busy_to_answer_pings_keeps_its_episode(server):
+    """uvicorn's default is to hang up after 20 s to the ping and 20 s without a pong."""
+    with server.socket(ping_interval=None) as socket:
+        say(socket, "reset")
+        with socket.protocol_mutex:  # Stops the client's thread from answering.
+            time.sleep(42)
+        assert say(socket, "step", PLAN)["type"] == "observation"
+
+
+def test_heavy_work_queues_up_to_a_limit_and_light_work_passes_it():
+    async def scenario():
+        lane, release = Lane(), threading.Event()
+        heavy = asyncio.ensure_future(lane.run(MAX_WAITING, release.wait, 60))
+        await asyncio.sleep(0)
+        try:
+            lane.admit(LIGHT)
+            assert await lane.run(LIGHT, len, "abc") == 3
+            with pytest.raises(PanchayatError, match="Too many heavy requests"):
+                lane.admit(LIGHT + 1)
+        finally:
+            release.set()
+        await heavy
+        lane.admit(LIGHT + 1)
+
+    asyncio.run(scenario())
+
+
+def test_requests_under_way_are_answered_before_the_server_stops():
+    with serving() as server, server.http() as http, ThreadPoolExecutor(1) as pool:
+        tasks = ["easy", "hard"]
+        body = json.dumps({"task_ids": tasks}).encode()
+        sending, signalled = threading.Event(), threading.Event()
+
+        def slowly():
+            yield body[:5]
+            sending.set()
+            signalled.wait(60)
+            yield body[5:]
+
+        reply = pool.submit(http.post, "/baseline", content=slowly())
+        sending.wait(60)
+        with server.socket() as open_socket:
+            say(open_socket, "reset")
+            server.process.terminate()
+            wait_until(lambda: open_socket.close_code == 1012)
+        signalled.set()
+        assert reply.result().json().keys() == {*tasks, "average"}
+        server.process.wait(60)
+
+
+def test_an_endless_chunked_body_is_refused_without_being_kept():
+    chunk = b"10000\r\n" + b" " * 0x10000 + b"\r\n"
+    with serving() as server, socket.create_connection(("127.0.0.1", server.port)) as raw:
+        memory = psutil.Process(server.process.pid).memory_info
+        before = memory().rss
+        raw.sendall(b"POST /reset HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n")
+        for _ in range(3000):  # 200 MB, and never the last chunk.
+            raw.sendall(chunk)
+        assert raw.recv(100).startswith(b"HTTP/1.1 413")
+        assert memory().rss - before < 50_000_000
