@@ -4,7 +4,7 @@ PORT ?= 7860
 # Packages that the tests play against. Their pins conflict, so each has its own environment.
 PEERS := $(patsubst tests/peers/%.txt,.venv/peers/%,$(wildcard tests/peers/*.txt))
 
-.PHONY: serve test peers lint
+.PHONY: serve test peers lint bench
 
 serve: .venv/installed
 	.venv/bin/panchayat serve --host $(HOST) --port $(PORT)
@@ -13,6 +13,9 @@ test: .venv/installed
 	.venv/bin/pytest
 
 peers: $(PEERS)
+
+bench: .venv/installed .venv/peers/openenv
+	.venv/bin/python -m benchmarks
 
 lint: .venv/linters
 	.venv/bin/ruff check .

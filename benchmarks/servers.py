@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -36,11 +37,16 @@ class Server:
         return self.process.memory_info().rss
 
 
+@cache
+def fixed_observation() -> str:
+    return panchayat.make("hard").reset(seed=0).model_dump_json()
+
+
 @contextmanager
 def started(name: str, **variables: object) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         fixed = Path(folder, "observation.json")
-        fixed.write_text(panchayat.make("hard").reset(seed=0).model_dump_json())
+        fixed.write_text(fixed_observation())
         port = free_port()
         command = [*COMMANDS[name], "--port", port]
         with running(command, port, FIXED_OBSERVATION=fixed, **variables) as process:

@@ -1,0 +1,9 @@
+"""Runs every benchmark and prints one table."""
+
+from importlib import import_module
+
+from benchmarks.results import report
+
+_BENCHMARKS = ("cpu", "start", "sockets", "scale", "soak")
+
+report(result for name in _BENCHMARKS for result in import_module(f"benchmarks.{name}").measure())
