@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable, Sequence
 
+from environment.advisor.world import AdvisorWorld
 from environment.core import AnyWorld, Episode, Json, Setup
 from environment.errors import PanchayatError, unknown
 from environment.models import ResetParams
@@ -13,6 +14,7 @@ from environment.village.world import VillageWorld
 # The first world is the default. A task's place in its world fixes its catalogue indexes.
 WORLDS: Sequence[AnyWorld] = [
     VillageWorld(),
+    AdvisorWorld(),
 ]
 
 # What a request that names no task list gets. Fixed, whatever tasks are added.

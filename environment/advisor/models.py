@@ -1,0 +1,119 @@
+"""The advisor's options, action and observation."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from environment.actions import Action, MaybeEncoded
+from environment.advisor.form import MAX_ENTRIES, Names, split
+from environment.models import Form, Number, Reply, WorldObservation
+
+MAX_QUESTIONS = 3
+MAX_READINGS = 4
+
+# Action type -> the fields that it takes.
+TAKES: Mapping[str, tuple[str, ...]] = {
+    "submit_profile": ("profile",),
+    "ask_citizen": ("fields",),
+    "query_scheme": ("scheme_id", "scheme_ids"),
+    "request_documents": ("schemes", "document_request"),
+}
+_ACTION_TYPES = Names("action_type", TAKES)
+
+
+class AdvisorOptions(Form):
+    """What stands between the story and the facts."""
+
+    withheld_facts: Number[Annotated[int, Field(ge=0, le=4)]] = Field(
+        description="Deciding facts that the story leaves out, as far as there are any."
+    )
+    everyday_units: bool = Field(description="Lakh, daily wages, hectares, years of birth.")
+    distractions: bool = Field(description="A relative's circumstances, and a corrected figure.")
+    near_limits: bool = Field(description="Ages, incomes and land are often close to a limit.")
+    circular: bool = Field(description="A made-up local circular may change one scheme's rule.")
+
+
+NameList = Annotated[
+    list[str],
+    Field(max_length=MAX_ENTRIES),
+    BeforeValidator(lambda names: split(names) if isinstance(names, str) else names),
+]
+
+
+class AdvisorAction(Action):
+    """One move at the desk. `action_type` says which of the other fields are read."""
+
+    main_field: ClassVar[str] = "action_type"
+    example: ClassVar[dict[str, Any]] = {
+        "action_type": "submit_profile",
+        "profile": {"age": 45, "area": "rural"},
+    }
+
+    action_type: Annotated[
+        Literal["submit_profile", "ask_citizen", "query_scheme", "request_documents"],
+        BeforeValidator(_ACTION_TYPES.one),
+    ]
+    profile: MaybeEncoded[Annotated[dict[str, Any], Field(max_length=MAX_ENTRIES)]] = Field(
+        default_factory=dict, description="Profile field -> value. Null clears a field."
+    )
+    fields: NameList = Field(
+        default_factory=list, description=f"Up to {MAX_QUESTIONS} profile fields to ask about."
+    )
+    scheme_id: str = Field("", description="A scheme to read.")
+    scheme_ids: NameList = Field(
+        default_factory=list, description=f"Up to {MAX_READINGS} schemes to read."
+    )
+    schemes: NameList = Field(
+        default_factory=list, description="Ids of the schemes to claim. Left out: those read."
+    )
+    document_request: NameList = Field(
+        default_factory=list, description="Ids of the documents that the citizen must still get."
+    )
+
+    @model_validator(mode="after")
+    def _check_fields(self) -> Self:
+        takes = TAKES[self.action_type]
+        for name, value in self:
+            if value and name not in (self.main_field, *takes):
+                raise ValueError(f"{self.action_type} takes {' and '.join(takes)}, not {name}")
+        return self
+
+    @classmethod
+    def from_words(cls, text: str) -> dict[str, Any]:
+        """An action with no other field is just its type."""
+        if 0 < len(text.split(maxsplit=2)) <= 2:
+            return {cls.main_field: text}
+        return super().from_words(text)
+
+
+class ProfileField(Reply):
+    name: str
+    type: Literal["integer", "number", "boolean", "choice", "integer_list", "choice_list"]
+    values: list[str] = Field(description="What a choice may be; empty for the other types.")
+    default: Any = Field(description="Holds unless the story says otherwise. Null: there is none.")
+    description: str
+
+
+class SchemeDetails(Reply):
+    name: str
+    benefit: str
+    rule: list[str] = Field(description="Conditions that must all hold, with any circular applied.")
+    circular: str | None = Field(description="The condition that a local circular brought in.")
+    documents: list[str]
+    source: str
+    read_on: str
+    simplification: str | None
+
+
+class AdvisorObservation(WorldObservation):
+    """The JSON view of the desk."""
+
+    citizen_context: str = Field(description="The citizen's story.")
+    profile_fields: list[ProfileField]
+    available_schemes: dict[str, str] = Field(description="Id -> name.")
+    available_documents: dict[str, str] = Field(description="Id -> name.")
+    submitted_profile: dict[str, Any]
+    suggested_schemes: list[str] = Field(description="A coarse shortlist, from what was submitted.")
+    scheme_details: dict[str, SchemeDetails] = Field(description="Every scheme read so far.")
+    answers: dict[str, str] = Field(description="Field -> what the citizen said when asked.")

@@ -1,0 +1,86 @@
+"""What each action does at the desk."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from environment.advisor import book, form
+from environment.advisor.case import Case
+from environment.advisor.conditions import Facts
+from environment.advisor.form import Names
+from environment.advisor.models import MAX_QUESTIONS, MAX_READINGS, AdvisorAction
+
+
+class Advice(NamedTuple):
+    schemes: tuple[str, ...]
+    documents: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    case: Case
+    profile: Facts = field(default_factory=dict)
+    shortlist: tuple[str, ...] = ()
+    answers: Mapping[str, str] = field(default_factory=dict)
+    read: tuple[str, ...] = ()
+    advice: Advice | None = None
+    # The last action's type, if it did anything, and the fields or schemes that it was about.
+    last_move: str | None = None
+    last_subjects: tuple[str, ...] = ()
+
+
+def apply(desk: Desk, action: AdvisorAction) -> tuple[Desk, str | None]:
+    moved = replace(desk, last_move=action.action_type, last_subjects=())
+    try:
+        match action.action_type:
+            case "submit_profile":
+                return _submit(moved, action.profile)
+            case "ask_citizen":
+                return _ask(moved, action.fields), None
+            case "query_scheme":
+                return _read(moved, [*form.split(action.scheme_id), *action.scheme_ids]), None
+            case "request_documents":
+                return _advise(moved, action), None
+    except ValueError as refusal:
+        return lose_turn(desk), str(refusal)
+
+
+def lose_turn(desk: Desk) -> Desk:
+    return replace(desk, last_move=None, last_subjects=())
+
+
+def _submit(desk: Desk, typed: Facts) -> tuple[Desk, str | None]:
+    if not typed:
+        raise ValueError("submit_profile needs a profile: an object of field names and values.")
+    profile, problems = form.merge(desk.profile, typed)
+    facts = form.with_defaults(profile)
+    shortlist = tuple(id_ for id_, scheme in book.schemes().items() if scheme.shortlists(facts))
+    error = problems and f"{problems} Any other entries were saved."
+    return replace(desk, profile=profile, shortlist=shortlist), error
+
+
+def _ask(desk: Desk, typed: Sequence[str]) -> Desk:
+    names, case = _few(form.field_names(), typed, MAX_QUESTIONS, "fields"), desk.case
+    answers = {name: case.teller.answer(name, case.citizen.facts[name]) for name in names}
+    return replace(desk, answers={**desk.answers, **answers}, last_subjects=names)
+
+
+def _read(desk: Desk, typed: Sequence[str]) -> Desk:
+    ids = _few(form.catalogue("schemes"), typed, MAX_READINGS, "scheme_ids")
+    return replace(desk, read=tuple(dict.fromkeys(desk.read + ids)), last_subjects=ids)
+
+
+def _advise(desk: Desk, action: AdvisorAction) -> Desk:
+    schemes = action.schemes if "schemes" in action.model_fields_set else desk.read
+    advice = Advice(
+        form.catalogue("schemes").many(schemes),
+        form.catalogue("documents").many(action.document_request),
+    )
+    return replace(desk, advice=advice)
+
+
+def _few(names: Names, typed: Sequence[str], most: int, where: str) -> tuple[str, ...]:
+    found = names.many(typed)
+    if not 1 <= len(found) <= most:
+        raise ValueError(f"Name from 1 to {most} {names.kind}s in {where}, not {len(found)}.")
+    return found

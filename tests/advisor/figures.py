@@ -1,0 +1,46 @@
+"""`python -m tests.advisor.figures` measures the figures in docs/advisor.md."""
+
+from collections import Counter
+from statistics import fmean
+
+from environment.advisor import book
+from environment.policies import POLICY_NAMES
+from tests.advisor import cheats
+from tests.playing import REGISTRY, mean_score, start, trajectory
+
+WORLD = REGISTRY.worlds["advisor"]
+TASKS = [task.id for task in WORLD.tasks]
+CHEATS = [
+    cheats.advise_everything,
+    cheats.best_fixed_answer,
+    cheats.echo_the_shortlist,
+    cheats.never_ask,
+    cheats.ignore_the_circular,
+]
+
+
+def variety(task_id, count):
+    """Over `count` cases of each of two splits."""
+    prints, answers = {"train": set(), "test": set()}, Counter(dict.fromkeys(book.schemes(), 0))
+    for split, seen in prints.items():
+        for seed in range(count):
+            desk = start(task_id, seed, split=split).state
+            seen.add(WORLD.fingerprint(desk))
+            answers.update(desk.case.citizen.to_claim())
+    return {
+        "distinct": min(map(len, prints.values())) / count,
+        "in both splits": len(prints["train"] & prints["test"]),
+        "commonest answer": max(answers.values()) / (2 * count),
+        "rarest answer": min(answers.values()) / (2 * count),
+    }
+
+
+if __name__ == "__main__":
+    for task_id in TASKS:
+        episodes = cheats.cases(task_id, 200)
+        figures = {name: mean_score(task_id, name) for name in POLICY_NAMES}
+        figures |= {cheat.__name__: cheat(episodes) for cheat in CHEATS}
+        figures["reference's steps"] = fmean(len(trajectory(e, "reference")) - 1 for e in episodes)
+        print(task_id)
+        for name, figure in (figures | variety(task_id, 10_000)).items():
+            print(f"  {name:20} {figure:.4f}")
