@@ -10,6 +10,7 @@ from panchayat import _shadowing  # noqa: F401  (First, so that it explains befo
 # isort: split
 from environment import __version__
 from environment.errors import PanchayatError
+from panchayat._eligibility import eligibility
 from panchayat._env import Env, Step
 from panchayat._local import make
 from panchayat._policies import policy
@@ -23,6 +24,7 @@ __all__ = [
     "__version__",
     "connect",
     "connect_async",
+    "eligibility",
     "make",
     "policy",
 ]
