@@ -7,6 +7,7 @@ import orjson
 from environment.core import AnyWorld, Episode, Json, Policy
 from environment.errors import PanchayatError, unknown
 from environment.models import Observation, TextObservation
+from environment.streams import CaseKey
 
 PolicyName = Literal["noop", "random", "greedy", "reference", "oracle"]
 POLICY_NAMES: tuple[str, ...] = get_args(PolicyName)
@@ -24,11 +25,16 @@ def shown(episode: Episode, view: str = "json") -> Observation:
 
 def make_policy(name: str, start: Episode) -> Policy:
     """A policy that plays on from `start`. Only the oracle gets to look inside the episode."""
-    if name not in POLICY_NAMES:
-        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES))
     if name == "oracle":
         return _oracle(start)
-    return start.setup.world.policies[name](start.setup.key.stream("policy"))
+    return blind_policy(name, start.setup.world, start.setup.key)
+
+
+def blind_policy(name: str, world: AnyWorld, key: CaseKey) -> Policy:
+    """Any policy but the oracle, which needs no episode to be made."""
+    if name not in world.policies:
+        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES))
+    return world.policies[name](key.stream("policy"))
 
 
 def play(episode: Episode, policy: Policy) -> Episode:
