@@ -2,11 +2,14 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from environment.advisor.world import AdvisorWorld
 from environment.core import AnyWorld, Episode, Json, Setup
 from environment.errors import PanchayatError, unknown
 from environment.models import ResetParams
+from environment.permits.tasks import read_folder
+from environment.permits.world import PermitWorld
 from environment.streams import CaseKey
 from environment.task import Task
 from environment.village.world import VillageWorld
@@ -15,6 +18,7 @@ from environment.village.world import VillageWorld
 WORLDS: Sequence[AnyWorld] = [
     VillageWorld(),
     AdvisorWorld(),
+    PermitWorld(),
 ]
 
 # What a request that names no task list gets. Fixed, whatever tasks are added.
@@ -103,6 +107,13 @@ class Registry:
         for action in params.actions:
             episode = episode.step(action)
         return episode
+
+
+def with_task_folder(folder: Path) -> tuple[Registry, list[str]]:
+    """Our tasks and those in a user's folder, and why each file that was refused was refused."""
+    tasks, refusals = read_folder(folder, taken=Registry().tasks)
+    # A world takes the place of an earlier one with its name.
+    return Registry([*WORLDS, PermitWorld(tasks)]), refusals
 
 
 def catalogue_size(world: AnyWorld, split: str) -> int:

@@ -1,0 +1,62 @@
+"""The grade of a visit: efficiency with the permit, a little for progress without it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from environment.permits.office import Office
+from environment.permits.rules import Step, Visit
+from environment.task import Grade
+
+PROGRESS_WEIGHT = 0.35
+DETOUR_PENALTY = 0.3
+REPEAT_PENALTY = 0.05
+EFFICIENCY_FLOOR = 0.5
+
+
+def grade(visit: Visit, done: bool) -> Grade:
+    office, steps, shortest = visit.office, len(visit.trail), len(visit.case.shortest)
+    extra = max(0, steps - shortest)
+    repeats = sum(step.repeated for step in visit.trail)
+    costs = {
+        f"steps beyond the shortest win ({extra})": DETOUR_PENALTY
+        * extra
+        / max(1, office.budget - shortest),
+        f"actions repeated with nothing gained ({repeats})": REPEAT_PENALTY * repeats,
+    }
+    efficiency = round(max(EFFICIENCY_FLOOR, 1 - sum(costs.values())), 6)
+    progress = 1.0 if visit.won else len(visit.milestones) / max(1, len(office.milestones))
+    breakdown: dict[str, Any] = {
+        "steps": steps,
+        "refused": sum(step.refused for step in visit.trail),
+        "repeats": repeats,
+        "milestones_reached": len(visit.milestones),
+        "milestones": len(office.milestones),
+    }
+    if done:
+        breakdown |= {
+            "shortest_steps": shortest,
+            "route": _route(office, visit.trail),
+            "shortest_route": _route(office, map(Step, visit.case.shortest)),
+        }
+    return Grade(
+        efficiency if visit.won else round(PROGRESS_WEIGHT * progress, 6),
+        {"success": float(visit.won), "progress": round(progress, 6), "efficiency": efficiency},
+        [f"-{cost:.3g}: {reason}" for reason, cost in costs.items() if cost and visit.won],
+        breakdown,
+    )
+
+
+def _route(office: Office, steps: Iterable[Step]) -> list[dict[str, Any]]:
+    route = []
+    for (place, action), refused, repeated in steps:
+        leads_to = None if refused else office.departments[place].actions[action].leads_to
+        route.append(
+            {
+                "department": place,
+                "action": action or None,
+                "leads_to": leads_to,
+                "refused": refused,
+                "repeated": repeated,
+            }
+        )
+    return route

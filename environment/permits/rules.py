@@ -1,0 +1,146 @@
+"""A visit to an office, and what one step does to it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from environment.errors import quote
+from environment.permits.office import Department, Move, Office, Service
+from environment.permits.solver import Route, solve
+
+
+@dataclass(frozen=True)
+class Case:
+    office: Office
+
+    @cached_property
+    def shortest(self) -> Route:
+        """Empty if the permit can't be had."""
+        return solve(self.office) or ()
+
+
+class Step(NamedTuple):
+    """`move.action` is empty when the action could not be read."""
+
+    move: Move
+    refused: bool = False
+    repeated: bool = False
+
+
+class Visit(NamedTuple):
+    case: Case
+    place: str
+    # Paper -> the steps in which it can still be used, or None if it lasts.
+    held: Mapping[str, int | None]
+    found: tuple[str, ...]
+    revealed: frozenset[str] = frozenset()
+    milestones: tuple[str, ...] = ()
+    trail: tuple[Step, ...] = ()
+    done_once: frozenset[Move] = frozenset()
+    tried_since_gain: frozenset[Move] = frozenset()
+    idle_steps: int = 0
+    words: str = ""
+    events: tuple[str, ...] = ()
+
+    @property
+    def office(self) -> Office:
+        return self.case.office
+
+    @property
+    def department(self) -> Department:
+        return self.office.departments[self.place]
+
+    @property
+    def won(self) -> bool:
+        return self.office.permit in self.held
+
+    def knows_of(self, action: str) -> bool:
+        return action not in self.case.office.hidden or action in self.revealed
+
+    def on_offer(self, place: str) -> list[str]:
+        return sorted(filter(self.knows_of, self.office.departments[place].actions))
+
+    def posted(self, group: tuple[str, ...]) -> tuple[str, ...]:
+        """A requirement as clerks state it: without the ways round that are still secret."""
+        if len(group) == 1:
+            return group
+        issuers = self.office.issuers
+        known = tuple(
+            paper
+            for paper in group
+            if paper in self.office.holding or any(map(self.knows_of, issuers.get(paper, ())))
+        )
+        return known or group
+
+
+def arrive(case: Case) -> Visit:
+    office = case.office
+    clerk = office.departments[office.start].clerk
+    return Visit(case, office.start, office.fresh(office.holding), (office.start,), words=clerk)
+
+
+def apply(visit: Visit, action: str) -> tuple[Visit, str | None]:
+    service = visit.department.actions.get(action)
+    if service is None or not visit.knows_of(action):
+        offered = ", ".join(visit.on_offer(visit.place)) or "nothing"
+        return waste(visit, action), f"There is no {quote(action)} here. On offer: {offered}."
+    missing = [group for group in service.requires if visit.held.keys().isdisjoint(group)]
+    if missing:
+        lacking = ", ".join(" or ".join(visit.posted(group)) for group in missing)
+        return waste(visit, action), f"For {action} you still need: {lacking}."
+    return _serve(visit, Move(visit.place, action), service), None
+
+
+def waste(visit: Visit, action: str = "") -> Visit:
+    """A step in which nothing happens but that papers age."""
+    held, events = _aged(visit.held)
+    after = visit._replace(held=held, words="", events=tuple(events))
+    return _logged(after, Move(visit.place, action), refused=True, gained=False)
+
+
+def _serve(visit: Visit, move: Move, service: Service) -> Visit:
+    office, place = visit.office, service.leads_to or visit.place
+    given = office.fresh(service.gives)
+    held, expiries = _aged(
+        {p: left for p, left in visit.held.items() if p not in service.keeps and p not in given}
+    )
+    new = [paper for paper in given if paper not in visit.held or paper in office.expires]
+    secrets = [name for name in service.reveals if name not in visit.revealed]
+    milestones = visit.milestones
+    if service.milestone and service.milestone not in milestones:
+        milestones += (service.milestone,)
+    greeting = office.departments[place].clerk if service.leads_to else ""
+    events = [
+        *(f"The clerk keeps your {paper}." for paper in service.keeps),
+        *(f"You {'receive' if paper in new else 'already have'} {paper}." for paper in given),
+        *(f"A new action is on offer: {name}." for name in secrets),
+        *expiries,
+    ]
+    after = visit._replace(
+        place=place,
+        held=held | given,
+        found=visit.found if place in visit.found else (*visit.found, place),
+        revealed=visit.revealed.union(secrets),
+        milestones=milestones,
+        done_once=visit.done_once | {move},
+        words=" ".join(filter(None, [service.says, greeting])),
+        events=tuple(events),
+    )
+    gained = bool(new or secrets) or milestones != visit.milestones
+    return _logged(after, move, refused=False, gained=gained)
+
+
+def _aged(held: Mapping[str, int | None]) -> tuple[dict[str, int | None], list[str]]:
+    return (
+        {paper: left and left - 1 for paper, left in held.items() if left != 1},
+        [f"Your {paper} has expired." for paper, left in held.items() if left == 1],
+    )
+
+
+def _logged(visit: Visit, move: Move, *, refused: bool, gained: bool) -> Visit:
+    return visit._replace(
+        trail=(*visit.trail, Step(move, refused, repeated=move in visit.tried_since_gain)),
+        tried_since_gain=frozenset([move]) if gained else visit.tried_since_gain | {move},
+        idle_steps=0 if gained else visit.idle_steps + 1,
+    )

@@ -1,0 +1,208 @@
+"""The exact shortest win: Dijkstra's search over (facts, department, steps left on papers).
+
+A fact is a paper in hand or a revealed action, and a set of facts is a bit mask. Holding more is
+never worse, so the search may walk straight to each counter, skip the actions that can no longer
+help, and drop a state when an earlier one had as long left on every paper.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from operator import ge
+from typing import NamedTuple
+
+from environment.permits.office import Move, Office
+
+MAX_SEARCH = 1_000_000
+
+Route = tuple[Move, ...]
+Clocks = tuple[int, ...]
+State = tuple[int, str, Clocks]
+
+
+class TooLargeError(Exception):
+    """The search did more than MAX_SEARCH units of work: moves tried and states compared."""
+
+
+class _Errand(NamedTuple):
+    """An action other than a plain door, in bits."""
+
+    move: Move
+    ends_at: str
+    needs: tuple[int, ...]
+    keeps: int
+    gives: int
+
+
+def solve(office: Office) -> Route | None:
+    """A shortest win from the start, whatever the budget, or None if there is none."""
+    return solve_from(office, office.start, office.fresh(office.holding), ())
+
+
+def solve_from(
+    office: Office, place: str, held: Mapping[str, int | None], revealed: Collection[str]
+) -> Route | None:
+    return _Search(office, office.hidden.difference(revealed)).run(place, held)
+
+
+def walks(office: Office, hidden: Collection[str] = ()) -> dict[str, dict[str, Route]]:
+    """From each department, the shortest walk through plain doors to each that it can reach."""
+    doors: dict[str, list[tuple[Move, str]]] = {place: [] for place in office.departments}
+    for place, action, service in office.services():
+        if service.leads_to and service.is_door and action not in hidden:
+            doors[place].append((Move(place, action), service.leads_to))
+    found = {}
+    for origin in doors:
+        routes: dict[str, Route] = {origin: ()}
+        queue = [origin]
+        for place in queue:
+            for move, beyond in doors[place]:
+                if beyond not in routes:
+                    routes[beyond] = (*routes[place], move)
+                    queue.append(beyond)
+        found[origin] = routes
+    return found
+
+
+def ever_reached(office: Office) -> tuple[set[str], set[str]]:
+    """The departments and papers within reach if no paper were ever kept or expired."""
+    places, papers, hidden = {office.start}, set(office.holding), set(office.hidden)
+    waiting = list(office.services())
+    while True:
+        blocked = []
+        for place, action, service in waiting:
+            if (
+                place not in places
+                or action in hidden
+                or any(map(papers.isdisjoint, service.requires))
+            ):
+                blocked.append((place, action, service))
+                continue
+            places.add(service.leads_to or place)
+            papers.update(service.gives)
+            hidden.difference_update(service.reveals)
+        if len(blocked) == len(waiting):
+            return places, papers
+        waiting = blocked
+
+
+class _Search:
+    def __init__(self, office: Office, hidden: Collection[str]) -> None:
+        self.bits: dict[str, int] = {}
+        self.walks = walks(office, hidden)
+        self.permit = self.mask([office.permit])
+        self.expires = office.expires
+        self.lifetimes = [(self.mask([paper]), steps) for paper, steps in office.expires.items()]
+        self.errands = [
+            _Errand(
+                Move(place, action),
+                service.leads_to or place,
+                # A space can't be in a name, so it keeps revealed actions apart from papers.
+                tuple(map(self.mask, [*service.requires, *[[f" {action}"]] * (action in hidden)])),
+                self.mask(service.keeps),
+                self.mask([*service.gives, *(f" {name}" for name in service.reveals)]),
+            )
+            for place, action, service in office.services()
+            if service.gives
+            or service.reveals
+            or (service.leads_to and (service.requires or action in hidden))
+        ]
+        self.expiring = self.perishable = self.mask(office.expires)
+        for errand in self.errands:
+            self.perishable |= errand.keeps
+        self.work = 0
+        self.aged = cache(self._aged)
+        self.useful_by_facts: dict[int, list[_Errand]] = {}
+
+    def mask(self, facts: Iterable[str]) -> int:
+        mask = 0
+        for fact in facts:
+            mask |= self.bits.setdefault(fact, 1 << len(self.bits))
+        return mask
+
+    def useful(self, facts: int) -> list[_Errand]:
+        """The errands that may still help, going by the facts that last, and that these allow."""
+        lasting = facts & ~self.perishable
+        if lasting not in self.useful_by_facts:
+            wanted, useful, rest = self.permit, [], self.errands
+            while True:
+                self.work += len(rest)
+                before, unwanted = wanted, []
+                for errand in rest:
+                    if errand.gives & wanted or errand.ends_at != errand.move.department:
+                        possible = True
+                        for need in errand.needs:
+                            if not need & lasting:
+                                wanted |= need
+                                possible = possible and need & self.perishable > 0
+                        if possible:
+                            useful.append(errand)
+                    else:
+                        unwanted.append(errand)
+                if wanted == before:
+                    break
+                rest = unwanted
+            self.useful_by_facts[lasting] = useful
+        return self.useful_by_facts[lasting]
+
+    def run(self, place: str, held: Mapping[str, int | None]) -> Route | None:
+        start = (self.mask(held), place, tuple(held.get(paper) or 0 for paper in self.expires))
+        # State -> the fewest steps known, and the state and move that it was reached by.
+        best: dict[State, tuple[int, State, Move | None]] = {start: (0, start, None)}
+        by_steps: dict[int, list[State]] = defaultdict(list, {0: [start]})
+        settled: dict[tuple[int, str], list[Clocks]] = defaultdict(list)
+        while by_steps:
+            steps = min(by_steps)
+            for state in by_steps.pop(steps):
+                facts, place, clocks = state
+                if facts & self.permit:
+                    return self.route_to(state, best)
+                earlier = settled[facts & ~self.expiring, place]
+                self.work += len(earlier)
+                if self.work > MAX_SEARCH:
+                    raise TooLargeError
+                if earlier and any(all(map(ge, others, clocks)) for others in earlier):
+                    continue
+                earlier.append(clocks)
+                for cost, after, move in self.successors(facts, place, clocks):
+                    if after not in best or steps + cost < best[after][0]:
+                        best[after] = steps + cost, state, move
+                        by_steps[steps + cost].append(after)
+        return None
+
+    def successors(self, facts: int, place: str, clocks: Clocks) -> list[tuple[int, State, Move]]:
+        reach, errands, found = self.walks[place], self.useful(facts), []
+        self.work += len(errands) * (1 + len(clocks))
+        for move, ends_at, needs, keeps, gives in errands:
+            walk = reach.get(move.department)
+            if walk is None:
+                continue
+            cost = len(walk) + 1
+            lapsed, spent, left = self.aged(
+                clocks, cost, keeps & self.expiring, gives & self.expiring
+            )
+            in_hand = facts & ~lapsed
+            for need in needs:
+                if not need & in_hand:
+                    break
+            else:
+                found.append((cost, (in_hand & ~(keeps | spent) | gives, ends_at, left), move))
+        return found
+
+    def _aged(self, clocks: Clocks, cost: int, keeps: int, gives: int) -> tuple[int, int, Clocks]:
+        """The papers that expire before the last of `cost` steps, those that expire with it, and
+        the clocks after it."""
+        lapsed, spent, after = 0, 0, []
+        for (bit, lifetime), left in zip(self.lifetimes, clocks, strict=True):
+            lapsed |= bit * (left < cost)
+            spent |= bit * (left == cost)
+            after.append(lifetime if bit & gives else 0 if bit & keeps else max(0, left - cost))
+        return lapsed, spent, tuple(after)
+
+    def route_to(self, state: State, best: Mapping[State, tuple[int, State, Move | None]]) -> Route:
+        route: Route = ()
+        _, state, move = best[state]
+        while move:
+            route = (*self.walks[state[1]][move.department], move, *route)
+            _, state, move = best[state]
+        return route

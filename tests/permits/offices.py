@@ -1,0 +1,97 @@
+"""Offices for tests, and a search that shares nothing with the solver."""
+
+import yaml
+
+from environment.models import ResetParams
+from environment.permits import rules
+from environment.registry import with_task_folder
+
+CLASSICS = ("dog_license", "business_permit", "construction_permit")
+GENERATED = ("permit_easy", "permit_medium", "permit_hard")
+
+STALL = """\
+format: 1
+goal: Get a licence for your tea stall.
+permit: stall_licence
+budget: 12
+start: front_desk
+holding: [aadhaar_card]
+expires:
+  token: 3
+departments:
+  front_desk:
+    clerk: Take a token.
+    doors: [licence_room]
+    actions:
+      take_token:
+        gives: token
+      get_photocopy:
+        requires: aadhaar_card
+        gives: photocopy
+        milestone: copied
+  licence_room:
+    clerk: No.
+    hint: Tokens are at the front desk.
+    doors: [front_desk]
+    actions:
+      apply:
+        requires: [token]
+        keeps: photocopy
+        gives: stall_licence
+        milestone: licensed
+"""
+
+
+def start_file(folder, text=STALL, **params):
+    (folder / "stall.yaml").write_text(text, encoding="utf-8")
+    registry, refusals = with_task_folder(folder)
+    assert refusals == []
+    return registry.reset(ResetParams(task_id="stall", **params))
+
+
+def after(episode, *actions):
+    for action in actions:
+        episode = episode.step(action)
+    return episode
+
+
+def successors(visit):
+    return [rules.apply(visit, action)[0] for action in visit.on_offer(visit.place)]
+
+
+def situation(visit):
+    return visit.place, frozenset(visit.held.items()), visit.revealed
+
+
+def brute_force(visit):
+    """The fewest steps to the permit, trying every action under the real rules; None if none."""
+    level, seen, steps = [visit], {situation(visit)}, 0
+    while level:
+        if any(visit.won for visit in level):
+            return steps
+        reached = {situation(later): later for visit in level for later in successors(visit)}
+        level = [visit for key, visit in reached.items() if key not in seen]
+        seen.update(reached)
+        steps += 1
+    return None
+
+
+def as_yaml(office):
+    def action(service):
+        return service._asdict() | {
+            "requires": [" or ".join(group) for group in service.requires],
+            "says": service.says or None,
+        }
+
+    departments = {
+        place: found._asdict() | {"actions": {k: action(v) for k, v in found.actions.items()}}
+        for place, found in office.departments.items()
+    }
+    keys = ("goal", "permit", "budget", "start", "holding", "expires")
+    file = {"format": 1, **{key: getattr(office, key) for key in keys}, "departments": departments}
+    return yaml.dump(file, Dumper=_WithoutAliases)
+
+
+class _WithoutAliases(yaml.SafeDumper):
+    def ignore_aliases(self, data):
+        return True
