@@ -1,13 +1,15 @@
 """Settings, from environment variables or a `.env` file in the working folder."""
 
+import logging
 import re
+from pathlib import Path
 from typing import Self
 
 from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from environment.errors import PanchayatError
-from environment.registry import Registry
+from environment.registry import Registry, with_task_folder
 
 
 class EnvSettings(BaseSettings):
@@ -38,6 +40,7 @@ class Settings(EnvSettings):
     max_body_bytes: PositiveInt = 4 * 1024**2
     store_url: SecretStr | None = None
     api_token: SecretStr | None = None
+    task_dir: Path | None = None
 
     @field_validator("store_url")
     @classmethod
@@ -55,4 +58,9 @@ class Settings(EnvSettings):
 
     def registry(self) -> Registry:
         """The tasks on offer, to a server and in process alike."""
-        return Registry()
+        if self.task_dir is None:
+            return Registry()
+        registry, refusals = with_task_folder(self.task_dir.expanduser())
+        for refusal in refusals:
+            logging.getLogger("panchayat").warning("Not loaded: %s", refusal)
+        return registry
