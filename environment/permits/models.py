@@ -46,17 +46,21 @@ class PermitOptions(Form):
         description="Papers that two clerks want to see and that last a few steps."
     )
 
+    @property
+    def tangles(self) -> int:
+        """The errands that can be run in many orders. Each about doubles the search."""
+        return self.branches + self.circles + self.substitutes + self.kept + self.expiring
+
     @model_validator(mode="after")
     def _check_fit(self) -> Self:
         if self.circles > self.depth - 2:
             raise ValueError(f"circles may be at most depth - 2: {self.depth - 2}")
         if 2 * self.expiring > self.depth + self.branches:
             raise ValueError("expiring may be at most half of depth + branches")
-        tangles = self.branches + self.circles + self.substitutes + self.kept + self.expiring
-        if tangles > MAX_TANGLES:
+        if self.tangles > MAX_TANGLES:
             raise ValueError(
                 "Too large to solve exactly: branches + circles + substitutes + kept + expiring "
-                f"may be at most {MAX_TANGLES}, and is {tangles}"
+                f"may be at most {MAX_TANGLES}, and is {self.tangles}"
             )
         return self
 

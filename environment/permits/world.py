@@ -16,6 +16,8 @@ from environment.permits.tasks import BUILT_IN, FileTask
 from environment.streams import CaseKey
 from environment.task import Grade, Task, Tool
 
+_QUICK_TANGLES = 6
+
 
 class PermitWorld(World[Any, Visit, PermitAction]):
     name = "permits"
@@ -44,6 +46,12 @@ class PermitWorld(World[Any, Visit, PermitAction]):
 
     def max_steps(self, task: Task, options: PermitOptions) -> int:
         return task.budget if isinstance(task, FileTask) else generator.budget(options)
+
+    def footprint(self, task: Task, options: PermitOptions) -> int:
+        # The budget grows with the office, so it stands for the office as well as the trail.
+        # A long search counts too, so that a server runs it apart from small requests.
+        long_search = not isinstance(task, FileTask) and options.tangles > _QUICK_TANGLES
+        return (4_000 if long_search else 1_000) * self.max_steps(task, options)
 
     def generate(self, task: Task, options: PermitOptions, key: CaseKey) -> Visit:
         if isinstance(task, FileTask):

@@ -45,7 +45,7 @@ def win_rate(totals):
 
 
 def main():
-    for task_id, searched in zip(GENERATED, (2000, 2000, 50), strict=True):
+    for task_id, searched in zip(GENERATED, (2000, 300, 10), strict=True):
         episodes = [start(task_id, seed) for seed in range(2000)]
         lengths = [len(episode.state.case.shortest) for episode in episodes]
         print(
