@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from environment.errors import PanchayatError
+from panchayat._allocate.command import allocate
 from panchayat._env import registry
 
 app = typer.Typer(
@@ -51,3 +52,6 @@ def tasks() -> None:
             ["Task", "World", "Name", "Version", "Steps", "Success at"],
             [[summary[column] for column in columns] for summary in summaries],
         )
+
+
+app.command()(errors_in_words()(allocate))

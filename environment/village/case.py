@@ -1,6 +1,6 @@
 """One village, with its hidden truth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -21,7 +21,7 @@ class Village:
     name: str
     district: str
     month: str
-    positions: Mapping[str, int]  # Family id -> its place in every column, in order.
+    positions: Mapping[str, int]  # Family id, in capitals -> its place in every column, in order.
     family_names: Sequence[str]
     homes: Households
     true_need: Ints  # In hundredths.
@@ -30,6 +30,11 @@ class Village:
     annual_day_cap: int
     warns_of_fraud: bool
     is_fraud: Flags  # The one secret.
+
+    @property
+    def ids(self) -> Collection[str]:
+        """The ids as they are shown."""
+        return self.positions
 
     @cached_property
     def schemes(self) -> tuple[Scheme, ...]:
@@ -58,7 +63,7 @@ class Village:
         return frozenset(self.ids_where(self.is_fraud))
 
     def ids_where(self, chosen: Flags) -> list[str]:
-        return list(compress(self.positions, chosen.tobytes()))
+        return list(compress(self.ids, chosen.tobytes()))
 
     def families_json(self, *, revealed: bool) -> bytes:
         if not revealed:
@@ -73,7 +78,7 @@ class Village:
         """Encoded once: the families are most of every observation, and they don't change."""
         homes = self.homes
         rows = zip(
-            self.positions,
+            self.ids,
             self.family_names,
             homes.land_acres.tolist(),
             homes.monthly_income.tolist(),

@@ -104,7 +104,7 @@ def _outcomes(sitting: Sitting) -> dict[str, Any]:
     """Each family beside the best plan, in columns, and the errors of targeting against it."""
     village = sitting.village
     families = {
-        "id": list(village.positions),
+        "id": list(village.ids),
         "true_need": (village.true_need / 100).tolist(),
         "is_anomaly": village.is_fraud.tolist(),
     }

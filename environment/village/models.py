@@ -37,7 +37,7 @@ class VillageOptions(Form):
         return self
 
 
-def _family_id(text: str) -> str:
+def family_key(text: str) -> str:
     return text.strip().upper()
 
 
@@ -61,7 +61,7 @@ def _read_days(entries: object) -> object:
 def _merge_days(entries: dict[str, int]) -> dict[str, int]:
     merged: dict[str, int] = {}
     for typed, days in entries.items():
-        family_id = _family_id(typed)
+        family_id = family_key(typed)
         # The larger wins, so that the order of two spellings of one id can't matter.
         if days > merged.get(family_id, 0):
             merged[family_id] = days
@@ -75,7 +75,7 @@ def _read_ids(entries: object) -> object:
 
 
 def _merge_ids(entries: list[str]) -> list[str]:
-    return sorted({_family_id(typed) for typed in entries})
+    return sorted({family_key(typed) for typed in entries})
 
 
 DaysByFamily = MaybeEncoded[

@@ -17,6 +17,7 @@ from environment.village.models import (
     VillageObservation,
     VillageOptions,
 )
+from environment.village.register.option import RegisterOptions, open_sitting
 from environment.village.rules import Sitting
 
 _SCALED = ("mgnrega_days", "pm_awas_slots", "ration_upgrades", "anomalies")
@@ -32,6 +33,15 @@ def _task(task_id: str, name: str, description: str, families: int, *scaled: int
         success_threshold=0.85,
         preset={"families": families, **dict(zip(_SCALED, scaled, strict=True))},
     )
+
+
+def _scaled(task: Task, families: int) -> Json:
+    """The task's preset, with the budgets and frauds for a village of this size."""
+    return {**task.preset} | {
+        name: max(1, round(task.preset[name] * families / task.preset["families"]))
+        for name in _SCALED
+        if task.preset[name]
+    }
 
 
 class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
@@ -67,23 +77,26 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
     policies = policies.POLICIES
 
     def options(self, task: Task, given: Mapping[str, Any]) -> VillageOptions:
+        if (register := given.get("register")) is not None:
+            families = len(register) if isinstance(register, list) else 0
+            preset = _scaled(task, families) | {"families": families, "anomalies": 0}
+            chosen = {name: value for name, value in given.items() if value is not None}
+            return RegisterOptions.read(preset | chosen, "options")
         if given.get("families") is None:
             return super().options(task, given)
         families = super().options(task, {"families": given["families"], "anomalies": 0}).families
-        scaled = {
-            name: max(1, round(task.preset[name] * families / task.preset["families"]))
-            for name in _SCALED
-            if task.preset[name]
-        }
-        return super().options(replace(task, preset={**task.preset, **scaled}), given)
+        return super().options(replace(task, preset=_scaled(task, families)), given)
 
     def max_steps(self, task: Task, options: VillageOptions) -> int:
         return 3
 
     def footprint(self, task: Task, options: VillageOptions) -> int:
-        return 16_000 + 700 * options.families
+        stored = options.stored_bytes() if type(options) is RegisterOptions else 0
+        return 16_000 + 700 * options.families + stored
 
     def generate(self, task: Task, options: VillageOptions, key: CaseKey) -> Sitting:
+        if type(options) is RegisterOptions:  # isinstance is slow on a pydantic model.
+            return open_sitting(options)
         return Sitting(generator.generate(options, key))
 
     def apply(self, state: Sitting, action: VillageAction) -> tuple[Sitting, None]:

@@ -1,0 +1,1 @@
+"""A user's own families: read from cells, then played as a village or given a proposed plan."""

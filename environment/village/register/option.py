@@ -1,0 +1,124 @@
+"""`options.register`: a village of the user's families in place of drawn ones."""
+
+import json
+import warnings
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, model_validator
+
+from environment.errors import PanchayatError, unknown
+from environment.models import Number
+from environment.village.case import Village
+from environment.village.models import VillageOptions, family_key
+from environment.village.need import need_points
+from environment.village.register.entries import (
+    COLUMN_BY_KEY,
+    COLUMNS,
+    Entry,
+    heading_key,
+    households,
+    lacking,
+    read_entries,
+)
+from environment.village.rules import Sitting
+from environment.village.schemes import SCHEMES
+
+_ENTRY_BYTES = 900
+# A character of an id or a name is held in the options, as a key, and encoded in the observation.
+_CHARACTER_BYTES = 16
+
+
+def _rows(register: list[object]) -> Iterator[tuple[int, dict[str, object]]]:
+    for number, family in enumerate(register, 1):
+        if not isinstance(family, dict):
+            raise ValueError(f"Row {number} should be an object of column names and values")
+        row = {}
+        for heading, cell in family.items():
+            if heading == "is_anomaly" and not cell:
+                continue  # So that the families of an observation can be sent back.
+            name = heading if heading in COLUMNS else COLUMN_BY_KEY.get(heading_key(heading))
+            if name is None:
+                raise ValueError(f"Row {number}: {unknown('column', heading, COLUMNS)}")
+            if name in row:
+                raise ValueError(f"Row {number} has the column {name} twice")
+            row[name] = cell
+        yield number, row
+
+
+def _read(register: object) -> list[Entry]:
+    if not isinstance(register, list):
+        raise ValueError("Input should be a list of families")
+    return read_entries(_rows(register))
+
+
+with warnings.catch_warnings():
+    # What the field shadows is `ABCMeta.register`, which nothing calls on a model.
+    warnings.filterwarnings("ignore", 'Field name "register"')
+
+    class RegisterOptions(VillageOptions):
+        """A model of its own, so that a drawn village pays nothing for it."""
+
+        register: Annotated[list[Entry], BeforeValidator(_read)] = Field()
+        families: Number[int]
+
+        @model_validator(mode="after")
+        def _check_register(self) -> Self:
+            if self.families != len(self.register):
+                raise ValueError(
+                    f"The register has {len(self.register)} families: leave families out"
+                )
+            if self.anomalies or self.name_seed:
+                raise ValueError(
+                    "A register's families keep their names and none is made a fraud: "
+                    "leave anomalies and name_seed out"
+                )
+            return self
+
+        def stored_bytes(self) -> int:
+            """What an episode holds beyond a drawn village of the same size."""
+            text = sum(len(entry["id"]) + len(entry.get("name", "")) for entry in self.register)
+            return _ENTRY_BYTES * self.families + _CHARACTER_BYTES * text
+
+
+@dataclass(frozen=True, eq=False)
+class _RegisteredVillage(Village):
+    own_ids: Sequence[str]
+
+    @property
+    def ids(self) -> Collection[str]:
+        return self.own_ids
+
+
+def open_sitting(options: RegisterOptions) -> Sitting:
+    entries = options.register
+    homes = households(entries)
+    need = need_points(homes)
+    village = _RegisteredVillage(
+        name="Unnamed village",
+        district="unnamed",
+        month="an unnamed month",
+        positions={family_key(entry["id"]): place for place, entry in enumerate(entries)},
+        own_ids=[entry["id"] for entry in entries],
+        # The text view's columns are divided by the plain bar.
+        family_names=[entry.get("name", "").replace("|", "¦") for entry in entries],
+        homes=homes,
+        true_need=need,
+        claimed_need=need,
+        budgets={scheme: getattr(options, scheme.resource) for scheme in SCHEMES},
+        annual_day_cap=options.annual_day_cap,
+        warns_of_fraud=False,
+        is_fraud=np.zeros(len(entries), dtype=np.bool_),
+    )
+    notes = [
+        f"The register lacks {name} for {count} of {len(entries)} families: it is shown as "
+        f"{json.dumps(COLUMNS[name].stand_in)}, and {COLUMNS[name].if_unknown}."
+        for name, count in lacking(entries).items()
+        if count
+    ]
+    if not village.best_plans:
+        refusal = "No family in this register can take anything that the budgets offer."
+        raise PanchayatError("bad_parameters", " ".join([refusal, *notes]))
+    return Sitting(village, notes=notes)

@@ -1,0 +1,1 @@
+"""`panchayat allocate`: a register in a file -> a proposed plan."""
