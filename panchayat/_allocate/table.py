@@ -141,8 +141,9 @@ def _rows(header: _Header) -> Iterator[tuple[int, dict[str, object]]]:
             continue
         if header.sheet.title is None and len(row) != len(header.cells):
             raise ValueError(
-                f"Row {number} has {len(row)} cells and the headings {len(header.cells)}, so its "
-                'values may be in the wrong columns. A value with commas needs quotes: "1,20,000".'
+                f"Row {number} does not have one cell for each heading ({len(row)} for "
+                f"{len(header.cells)}). Delete it if it is not a family, and put a value with "
+                'commas in quotes: "1,20,000".'
             )
         yield number, {name: cell for name, cell in zip(header.names, row, strict=False) if name}
 

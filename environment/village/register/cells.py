@@ -56,13 +56,13 @@ def family_id(cell: object) -> str:
 
 
 def flag(cell: object) -> bool:
-    if (answer := _FLAGS.get(_folded(cell))) is None:
+    if (answer := _FLAGS.get(_folded(cell).removesuffix("."))) is None:
         raise ValueError("should be yes or no")
     return answer
 
 
 def card(cell: object) -> str:
-    colour = _folded(cell).removesuffix(" card")
+    colour = _folded(cell).removesuffix(".").removesuffix(" card")
     if colour in _NO_CARD:
         return "none"
     if colour not in RATION_CARDS:
@@ -81,6 +81,8 @@ def rupees(cell: object) -> int:
 
 def acres(cell: object) -> float:
     area = re.sub(r" ?(acres?|ac\.?)$", "", _folded(cell))
+    if re.fullmatch(r"\d+,\d\d?", area):  # With three digits, the comma could mark thousands.
+        area = area.replace(",", ".")
     return _number(area, 10_000, "acres with a decimal point, like 2.5")
 
 

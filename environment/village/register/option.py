@@ -26,7 +26,7 @@ from environment.village.register.entries import (
 from environment.village.rules import Sitting
 from environment.village.schemes import SCHEMES
 
-_ENTRY_BYTES = 900
+_ENTRY_BYTES = 1_700
 # A character of an id or a name is held in the options, as a key, and encoded in the observation.
 _CHARACTER_BYTES = 16
 

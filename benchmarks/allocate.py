@@ -1,0 +1,55 @@
+"""`panchayat allocate` on the largest register, from starting the process to the written plan."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import panchayat
+from benchmarks.results import Result, report
+from environment.village.models import MAX_FAMILIES
+from panchayat._allocate.files import write_table
+
+ROUNDS, MOST_SECONDS = 3, 5
+BUDGETS = ("--days", "37500", "--houses", "500", "--rations", "750")
+
+
+def _seconds(register: Path) -> tuple[float, float]:
+    """By the clock, and of CPU."""
+    command = [sys.executable, "-m", "panchayat", "allocate", str(register), *BUDGETS]
+    before, began = os.times(), time.perf_counter()
+    subprocess.run(
+        [*command, "--out", str(register.with_stem("plan"))], check=True, capture_output=True
+    )
+    clock, after = time.perf_counter() - began, os.times()
+    cpu = after.children_user + after.children_system
+    return clock, cpu - before.children_user - before.children_system
+
+
+def measure() -> list[Result]:
+    seen = panchayat.make("hard").reset(seed=0, options={"families": MAX_FAMILIES})
+    families = seen.model_dump()["families"]
+    rows = [list(families[0]), *(list(family.values()) for family in families)]
+    rows = [row[: rows[0].index("is_anomaly")] for row in rows]
+    results = []
+    with TemporaryDirectory() as folder:
+        for kind in ("csv", "xlsx"):
+            register = Path(folder, f"register.{kind}")
+            write_table(register, rows)
+            clock, cpu = map(median, zip(*(_seconds(register) for _ in range(ROUNDS)), strict=True))
+            results.append(
+                Result(
+                    f"Allocating {MAX_FAMILIES:,} families, {kind} to {kind}",
+                    f"{clock:.1f} s ({cpu:.1f} s of CPU)",
+                    f"under {MOST_SECONDS} s",
+                    clock < MOST_SECONDS,
+                )
+            )
+    return results
+
+
+if __name__ == "__main__":
+    report(measure())
