@@ -49,6 +49,10 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
         """The bytes that an episode may hold. A server caps the sum, and runs big ones apart."""
         return 64_000
 
+    def expected_footprint(self, task: Task, given: Mapping[str, Any]) -> int:
+        """`footprint` from the user's options. A server asks while others wait, so be quick."""
+        return self.footprint(task, self.options(task, given))
+
     @abstractmethod
     def generate(self, task: Task, options: OptionsT, key: CaseKey) -> StateT: ...
 

@@ -58,7 +58,7 @@ class Registry:
     def footprint(self, params: ResetParams, home: AnyWorld | None = None) -> int:
         """What an episode would hold, known without making it."""
         world, task = self.find(_case_key(params, home or self.default_world).task_id)
-        return world.footprint(task, world.options(task, params.options))
+        return world.expected_footprint(task, params.options)
 
     def reset(self, params: ResetParams, home: AnyWorld | None = None) -> Episode:
         """A live episode. `home` is the world that the default task and `index` refer to."""

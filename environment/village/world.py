@@ -12,12 +12,13 @@ from environment.streams import CaseKey
 from environment.task import Grade, Task, Tool
 from environment.village import generator, grader, policies, rules, text
 from environment.village.models import (
+    MAX_FAMILIES,
     VillageAction,
     VillageEpisodeState,
     VillageObservation,
     VillageOptions,
 )
-from environment.village.register.option import RegisterOptions, open_sitting
+from environment.village.register.option import FAMILY_BYTES, RegisterOptions, open_sitting
 from environment.village.rules import Sitting
 
 _SCALED = ("mgnrega_days", "pm_awas_slots", "ration_upgrades", "anomalies")
@@ -91,11 +92,17 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
         return 3
 
     def footprint(self, task: Task, options: VillageOptions) -> int:
-        stored = options.stored_bytes() if type(options) is RegisterOptions else 0
-        return 16_000 + 700 * options.families + stored
+        if type(options) is RegisterOptions:  # isinstance is slow on a pydantic model.
+            return 16_000 + options.family_bytes()
+        return 16_000 + 700 * options.families
+
+    def expected_footprint(self, task: Task, given: Mapping[str, Any]) -> int:
+        if isinstance(register := given.get("register"), list):  # Its cells are slow to read.
+            return 16_000 + FAMILY_BYTES * min(len(register), MAX_FAMILIES)
+        return self.footprint(task, self.options(task, given))
 
     def generate(self, task: Task, options: VillageOptions, key: CaseKey) -> Sitting:
-        if type(options) is RegisterOptions:  # isinstance is slow on a pydantic model.
+        if type(options) is RegisterOptions:
             return open_sitting(options)
         return Sitting(generator.generate(options, key))
 

@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 from benchmarks.households import table
 from environment.errors import PanchayatError
+from environment.models import ResetParams
 from environment.policies import shown
 from environment.village.register.entries import COLUMNS, read_entries
 from environment.village.register.proposal import propose
 from environment.village.schemes import HOUSING, RATIONS, WORK
-from tests.playing import ANY_JSON, as_sent, start, trajectory
+from tests.playing import ANY_JSON, REGISTRY, as_sent, start, trajectory
 from tests.serving import ROOT
 
 SAMPLE = ROOT / "examples" / "made_up_register.csv"
@@ -165,6 +166,11 @@ def test_the_footprint_covers_what_an_episode_holds(name):
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
     assert held <= episode.setup.footprint <= 2.5 * held
+
+
+def test_a_register_is_sized_before_its_cells_are_read():
+    unread = ResetParams(options={"register": [{"id": "never read"}] * len(FAMILIES)})
+    assert REGISTRY.footprint(unread) == pytest.approx(playing(FAMILIES).setup.footprint, rel=0.2)
 
 
 # Few values, so that needs often tie.

@@ -26,7 +26,7 @@ from environment.village.register.entries import (
 from environment.village.rules import Sitting
 from environment.village.schemes import SCHEMES
 
-_ENTRY_BYTES = 1_700
+FAMILY_BYTES = 2_400
 # A character of an id or a name is held in the options, as a key, and encoded in the observation.
 _CHARACTER_BYTES = 16
 
@@ -77,10 +77,10 @@ with warnings.catch_warnings():
                 )
             return self
 
-        def stored_bytes(self) -> int:
-            """What an episode holds beyond a drawn village of the same size."""
+        def family_bytes(self) -> int:
+            """What an episode holds for its families, their copy in its `replay` included."""
             text = sum(len(entry["id"]) + len(entry.get("name", "")) for entry in self.register)
-            return _ENTRY_BYTES * self.families + _CHARACTER_BYTES * text
+            return FAMILY_BYTES * self.families + _CHARACTER_BYTES * text
 
 
 @dataclass(frozen=True, eq=False)
