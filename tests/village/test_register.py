@@ -51,7 +51,7 @@ def playing(register, task_id="hard", view="json", **options):
         ("id", [12, 12.0, " 12\u200b"], "12"),
         ("name", ["Mo\u00eb  K", "Moe\u0308\r\nK\x00"], "Moë K"),
         ("name", ["శ్రీనివాస్\u200cరెడ్డి"], "శ్రీనివాస్\u200cరెడ్డి"),
-        ("has_house", ["", " ", "N/A", "-", None], None),
+        ("has_house", ["", " ", "N/A", "-", None, float("nan")], None),
     ],
 )
 def test_cells_are_read_as_people_type_them(name, spellings, value):

@@ -1,5 +1,6 @@
 """Reading one cell as people type it. Each reader raises ValueError with what it expected."""
 
+import math
 import re
 import unicodedata
 
@@ -28,6 +29,8 @@ _POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 def is_blank(cell: object) -> bool:
+    if isinstance(cell, float):
+        return math.isnan(cell)  # A data frame's blank, which the client sends as null.
     return cell is None or (isinstance(cell, str) and cell.strip().lower() in _NOT_RECORDED)
 
 
