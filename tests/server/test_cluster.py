@@ -7,7 +7,7 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from threading import Barrier, Semaphore
+from threading import Barrier, Event, Semaphore
 
 import pytest
 from redis import Redis
@@ -169,14 +169,16 @@ def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
 
 def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store, tmp_path):
     episodes = 500
-    all_in_flight, stepped = Barrier(episodes + 1, timeout=200), Semaphore(0)
+    together, stepped, killed = Barrier(episodes + 1, timeout=200), Semaphore(0), Event()
 
     def play(seed):
         actions = [{"mgnrega_allocation": {"F001": 1 + seed % 20}}, f"step 2 of {seed}", {}]
         with panchayat.connect(front.url, "easy", retries=12) as env:
             env.reset(seed=seed)
-            all_in_flight.wait()
+            together.wait()  # All have begun,
+            together.wait()  # and all step at once.
             for number, action in enumerate(actions, 1):
+                assert number < 3 or killed.wait(200)
                 observation, reward, _, _ = env.step(action)
                 stepped.release()
                 assert observation.step_number == number
@@ -194,11 +196,12 @@ def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store
         with front.http() as http:
             assert http.post("/reset", content=b" " * 5_000_000).json()["code"] == "too_large"
         results = pool.map(play, range(episodes))
-        all_in_flight.wait()
-        for _ in range(episodes // 2):
+        together.wait()
+        begun = [server.metric("panchayat_episodes_started_total") for server in (victim, survivor)]
+        together.wait()
+        for _ in range(episodes // 5):
             assert stepped.acquire(timeout=200)
-        assert victim.metric("panchayat_steps_total") > 0
         victim.process.kill()
-        steps_by_then = survivor.metric("panchayat_steps_total")
+        killed.set()
         list(results)
-        assert survivor.metric("panchayat_steps_total") > steps_by_then
+    assert min(begun) > episodes // 10
