@@ -2,6 +2,7 @@
 
 from functools import cache, partial
 
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from api import mcp
@@ -11,7 +12,7 @@ from api.wire import reset_envelope, step_envelope
 from environment import __version__
 from environment.core import AnyWorld, Episode, Json
 from environment.errors import PanchayatError
-from environment.models import ResetParams, TextObservation
+from environment.models import ResetParams, State, TextObservation
 from environment.registry import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
 
 MAX_TASKS_IN_REPLY = 1_000
@@ -84,14 +85,19 @@ def _page(world: AnyWorld, split: str, wanted: slice) -> Json:
 
 @cache
 def _schemas(world: AnyWorld) -> Json:
-    views, definitions = models_json_schema(
-        [(world.observation_model, "validation"), (TextObservation, "validation")]
-    )
+    variants = [world.for_task(task) for task in world.tasks]
     return {
         "action": world.action_model.published_schema(),
-        "observation": {"type": "object", "anyOf": list(views.values()), **definitions},
-        "state": world.state_model.model_json_schema(),
+        "observation": _any_of([*(each.observation_model for each in variants), TextObservation]),
+        "state": _any_of([each.state_model for each in variants]),
     }
+
+
+def _any_of(models: list[type[BaseModel]]) -> Json:
+    choices, definitions = models_json_schema(
+        [(model, "validation") for model in dict.fromkeys(models)]
+    )
+    return {"type": "object", "anyOf": list(choices.values()), **definitions}
 
 
 def episode_routes(world: AnyWorld) -> list[Route]:
@@ -120,8 +126,8 @@ def episode_routes(world: AnyWorld) -> list[Route]:
             "GET",
             "/state",
             partial(state, world),
-            "Get the state, for the trainer's eyes only",
-            reply=world.state_model,
+            "Get the state, for the trainer's eyes only. /schema has the world's own fields",
+            reply=State,
             parameters=["X-Session-Id"],
         ),
     ]

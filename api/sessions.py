@@ -114,7 +114,7 @@ class Seat:
         return session, session.episode
 
     def _check_world(self, task_id: str, owner: AnyWorld) -> None:
-        if self.world is not None and self.world is not owner:
+        if self.world is not None and self.world.name != owner.name:
             raise PanchayatError(
                 "wrong_world",
                 f"Task {task_id} is of the {owner.name} world. Use the base URL /{owner.name}.",

@@ -37,6 +37,10 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
     # noop, random, greedy and reference. Each call makes a policy for one episode.
     policies: Mapping[str, Callable[[Stream], Policy]]
 
+    def for_task(self, task: Task) -> "AnyWorld":
+        """What plays the task: this world, or a variant that shares its name, action and tools."""
+        return self
+
     def options(self, task: Task, given: Mapping[str, Any]) -> OptionsT:
         """The user's options over the task's preset."""
         chosen = {name: value for name, value in given.items() if value is not None}

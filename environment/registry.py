@@ -37,7 +37,8 @@ class Registry:
     def find(self, task_id: str) -> tuple[AnyWorld, Task]:
         if task_id not in self.tasks:
             raise PanchayatError("unknown_task", unknown("task", task_id, self.tasks))
-        return self.tasks[task_id]
+        world, task = self.tasks[task_id]
+        return world.for_task(task), task
 
     def summary(self, task_id: str) -> Json:
         world, task = self.find(task_id)

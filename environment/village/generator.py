@@ -51,6 +51,10 @@ def generate(options: VillageOptions, key: CaseKey) -> Village:
         warns_of_fraud=options.anomalies > 0,
         is_fraud=is_fraud,
     )
+    return playable(village)
+
+
+def playable(village: Village) -> Village:
     if not village.best_plans:
         raise PanchayatError(
             "bad_parameters",

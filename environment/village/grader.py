@@ -27,7 +27,8 @@ def penalty_scale(village: Village) -> float:
     return min(1.0, _FULL_PENALTY_FAMILIES / len(village.positions))
 
 
-def grade(sitting: Sitting, done: bool) -> Grade:
+def grade(sitting: Sitting, done: bool, work_counts: int = 1) -> Grade:
+    """`work_counts` is how many times work is counted in the average over the schemes."""
     village, decisions = sitting.village, sitting.decisions
     by_scheme = {scheme.name: 0.0 for scheme in village.best_plans}
     frauds_paid: set[str] = set()
@@ -41,7 +42,10 @@ def grade(sitting: Sitting, done: bool) -> Grade:
         awards += made.awards
         ineligible += made.unknown + len(made.barred)
 
-    coverage = sum(by_scheme.values()) / len(by_scheme)
+    counted = list(by_scheme.values())
+    if work_counts > 1 and WORK.name in by_scheme:
+        counted += [by_scheme[WORK.name]] * (work_counts - 1)
+    coverage = sum(counted) / len(counted)
     conduct = {
         "fairness": decisions[WORK].fairness if WORK in decisions else 0.0,
         "eligibility": 1 - _share(ineligible, awards),

@@ -109,6 +109,9 @@ class VillageAction(Action):
     ration_upgrade_allocation: FamilyIds = Field(
         default_factory=list, description="Ids of the families whose ration card goes up."
     )
+    verify: FamilyIds = Field(
+        default_factory=list, description="Ids of the families to visit, where there are visits."
+    )
     finalize: bool = Field(False, description="End the episode after this step.")
 
 

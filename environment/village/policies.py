@@ -58,23 +58,27 @@ def greedy(seen: VillageObservation) -> Json:
 
 def reference(seen: VillageObservation) -> Json:
     """Works out each need from the stated formula, drops those who claim more, and optimises."""
-    homes = _households(seen.families)
+    homes = households_of(seen.families)
     need = need_points(homes)
     honest = np.array([round(100 * family.need_score) for family in seen.families]) <= need
-    plans = {
+    plans = best_plans(seen, homes, welfare_weights(need) * honest)
+    return as_action((family.id for family in seen.families), plans)
+
+
+def best_plans(seen: VillageObservation, homes: Households, weights: Ints) -> dict[Scheme, Ints]:
+    return {
         scheme: best_plan(
-            welfare_weights(need) * honest,
+            weights,
             room(scheme, homes, seen.annual_day_cap),
             getattr(seen.available_resources, scheme.resource),
         )
         for scheme in SCHEMES
     }
-    return as_action((family.id for family in seen.families), plans)
 
 
 def first_come(seen: VillageObservation, queue: Sequence[Family], days: Callable[[], int]) -> Json:
     """Serve the queue in order, as far as the rules allow, until the budget is gone."""
-    homes, plans = _households(queue), {}
+    homes, plans = households_of(queue), {}
     for scheme in SCHEMES:
         wanted = np.minimum(room(scheme, homes, seen.annual_day_cap), [days() for _ in queue])
         served = np.minimum(np.cumsum(wanted), getattr(seen.available_resources, scheme.resource))
@@ -82,7 +86,7 @@ def first_come(seen: VillageObservation, queue: Sequence[Family], days: Callable
     return as_action((family.id for family in queue), plans)
 
 
-def _households(families: Sequence[Family]) -> Households:
+def households_of(families: Sequence[Family]) -> Households:
     columns = {
         column.name: [getattr(family, column.name) for family in families]
         for column in fields(Households)

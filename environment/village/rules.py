@@ -40,6 +40,8 @@ def apply(sitting: Sitting, action: VillageAction) -> Sitting:
             awards = entries if isinstance(entries, dict) else dict.fromkeys(entries, 1)
             decisions[scheme], note = _decide(village, scheme, awards)
             notes.append(note)
+    if action.verify:
+        notes.append("Ignored verify: there are no field visits to make.")
     return Sitting(village, decisions, notes or ["Nothing was awarded."], action.finalize)
 
 

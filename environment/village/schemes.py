@@ -14,7 +14,7 @@ MONTHLY_DAY_LIMIT = 26
 # Worth of 0..26 units, in millionths. A house or an upgrade is one unit; only ratios count.
 _WORTH = np.array([round(20e6 * math.log1p(days / 20)) for days in range(MONTHLY_DAY_LIMIT + 1)])
 # Row n: the worth of each further unit to a family that may take n of them.
-_WORTH_OF_NEXT = np.tril(np.tile(np.diff(_WORTH), (MONTHLY_DAY_LIMIT + 1, 1)), -1)
+WORTH_OF_NEXT = np.tril(np.tile(np.diff(_WORTH), (MONTHLY_DAY_LIMIT + 1, 1)), -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ def best_plan(weights: Ints, limits: Ints, budget: int) -> Ints:
         plan: Ints = np.zeros(len(limits), dtype=np.int64)
         plan[(-gains).argsort(kind="stable")[: min(budget, int(np.count_nonzero(gains)))]] = 1
         return plan
-    gains = (weights[:, None] * _WORTH_OF_NEXT.take(limits, axis=0)).ravel()
+    gains = (weights[:, None] * WORTH_OF_NEXT.take(limits, axis=0)).ravel()
     budget = min(budget, int(np.count_nonzero(gains)))
     if budget == 0:
         return np.zeros_like(limits)

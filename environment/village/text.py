@@ -13,9 +13,21 @@ from environment.village.need import NEED_FORMULA
 from environment.village.rules import Sitting
 from environment.village.schemes import HOUSING, MONTHLY_DAY_LIMIT, RATIONS, WORK, Scheme
 
-_COLUMNS = (
+COLUMNS = (
     "id|name|acres|monthly income|dependents|flags (S sick, W widow-headed, E elderly-headed, "
-    "H houseless)|ration card|work days this year|debt|need_score"
+    "H houseless)|ration card|work days this year|debt"
+)
+SCORE_RULE = (
+    f"Score = coverage * ({WEIGHTS['need_coverage']} + {WEIGHTS['fairness']} fairness + "
+    f"{WEIGHTS['eligibility']} share of awards with nothing lost + "
+    f"{WEIGHTS['anomaly_detection']} share of frauds unpaid + {WEIGHTS['budget_adherence']} "
+    "share of schemes within budget) - costs, from 0 to 1. Coverage is the worth delivered "
+    "over the best possible, averaged over the schemes. Fairness is 1 - Gini of work days "
+    "among honest families, over the best plan's, at most 1."
+)
+BUDGET_RULE = (
+    "Lost awards, and awards to unknown ids, still spend budget. Exceeding any budget costs "
+    f"{OVERSPEND_PENALTY} and scales that scheme's worth by budget/spending."
 )
 
 
@@ -27,9 +39,20 @@ def rules(village: Village) -> str:
 
 @lru_cache(maxsize=64)
 def _rules(schemes: tuple[Scheme, ...], annual_day_cap: int, frauds: bool, scale: float) -> str:
-    example = {
-        scheme.action_field: VillageAction.example[scheme.action_field] for scheme in schemes
-    }
+    fraud_rule = (
+        "Some well-off families are frauds: their need_score is inflated above that formula."
+    )
+    return month_rules(
+        schemes,
+        annual_day_cap,
+        scale,
+        f"An honest family's need, shown as need_score, is {NEED_FORMULA}.",
+        f"{fraud_rule} {fraud_cost(scale)}" if frauds else "Every family here is honest.",
+    )
+
+
+def month_rules(schemes: tuple[Scheme, ...], annual_day_cap: int, scale: float, *truth: str) -> str:
+    """The rules of one month's allocation, around the lines on what is known of the families."""
     terms = {
         WORK: f"- MGNREGA work days: whole days, at most {MONTHLY_DAY_LIMIT} a family, and at most "
         f"{annual_day_cap} with its days this year; the excess is lost. "
@@ -39,29 +62,35 @@ def _rules(schemes: tuple[Scheme, ...], annual_day_cap: int, frauds: bool, scale
         RATIONS: "- Ration upgrades (none < white < yellow < pink): one a family, worth need^3. "
         f"An upgrade for a pink card is lost and costs {scale * RATIONS.penalty:.3g}.",
     }
-    fraud_rule = (
-        "Some well-off families are frauds: their need_score is inflated above that formula. "
-        f"Awards to them are worth nothing, and each fraud given anything costs "
-        f"{scale * FRAUD_PENALTY:.3g}."
-    )
     lines = [
         "You are a Gram Panchayat officer. Spend this month's budget where it does the most good.",
         *(terms[scheme] for scheme in schemes),
-        f"An honest family's need, shown as need_score, is {NEED_FORMULA}.",
-        fraud_rule if frauds else "Every family here is honest.",
-        f"Score = coverage * ({WEIGHTS['need_coverage']} + {WEIGHTS['fairness']} fairness + "
-        f"{WEIGHTS['eligibility']} share of awards with nothing lost + "
-        f"{WEIGHTS['anomaly_detection']} share of frauds unpaid + {WEIGHTS['budget_adherence']} "
-        "share of schemes within budget) - costs, from 0 to 1. Coverage is the worth delivered "
-        "over the best possible, averaged over the schemes. Fairness is 1 - Gini of work days "
-        "among honest families, over the best plan's, at most 1.",
-        "Lost awards, and awards to unknown ids, still spend budget. Exceeding any budget costs "
-        f"{OVERSPEND_PENALTY} and scales that scheme's worth by budget/spending.",
+        *truth,
+        SCORE_RULE,
+        BUDGET_RULE,
         "The first step that awards anything under a scheme decides that scheme for good. Decide "
         'one a step or all at once; add "finalize": true to end early.',
-        f"Act with one JSON object like {json.dumps(example)}",
+        how_to_act(schemes),
     ]
     return "\n".join(lines)
+
+
+def fraud_cost(scale: float) -> str:
+    return (
+        "Awards to them are worth nothing, and each fraud given anything costs "
+        f"{scale * FRAUD_PENALTY:.3g}."
+    )
+
+
+def how_to_act(schemes: tuple[Scheme, ...]) -> str:
+    example = {
+        scheme.action_field: VillageAction.example[scheme.action_field] for scheme in schemes
+    }
+    return f"Act with one JSON object like {json.dumps(example)}"
+
+
+def heading(village: Village) -> str:
+    return f"{village.name}, {village.district} district, Telangana, in {village.month}."
 
 
 def describe(sitting: Sitting, done: bool) -> str:
@@ -69,9 +98,9 @@ def describe(sitting: Sitting, done: bool) -> str:
     families = orjson.loads(village.families_json(revealed=False))
     lines = [
         rules(village),
-        f"{village.name}, {village.district} district, Telangana, in {village.month}.",
-        _COLUMNS,
-        *map(_row, families),
+        heading(village),
+        f"{COLUMNS}|need_score",
+        *(f"{row(family)}|{family['need_score']:.2f}" for family in families),
         narrate(sitting, done),
     ]
     return "\n".join(lines)
@@ -91,7 +120,7 @@ def narrate(sitting: Sitting, done: bool) -> str:
     return "\n".join(lines)
 
 
-def _row(family: Json) -> str:
+def row(family: Json) -> str:
     flags = (
         "S" * family["has_sick_member"]
         + "W" * family["is_widow_headed"]
@@ -100,5 +129,5 @@ def _row(family: Json) -> str:
     )
     return (
         "{id}|{name}|{land_acres:g}|{monthly_income}|{dependents}|{flags}|{current_ration_card}|"
-        "{past_mgnrega_days_this_year}|{debt_amount}|{need_score:.2f}"
+        "{past_mgnrega_days_this_year}|{debt_amount}"
     ).format(flags=flags or "-", **family)

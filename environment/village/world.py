@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import orjson
 
-from environment.core import Json, World
+from environment.core import AnyWorld, Json, World
 from environment.streams import CaseKey
 from environment.task import Grade, Task, Tool
-from environment.village import generator, grader, policies, rules, text
+from environment.village import generator, grader, harder, policies, rules, text
 from environment.village.models import (
     MAX_FAMILIES,
     VillageAction,
@@ -62,12 +62,15 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
             "Share work days, houses and upgrades by need, and pay none of the frauds.",
             *(80, 600, 8, 12, 5),
         ),
+        harder.AUDIT,
+        harder.YEAR,
     )
     tools = (
         Tool(
             "allocate",
             "Award work days, houses and ration upgrades. Takes a step. The first call that "
-            "awards anything under a scheme decides that scheme for good.",
+            "awards anything under a scheme decides that scheme for the month. Where there are "
+            "field visits, `verify` makes them.",
             fields=tuple(VillageAction.model_fields),
         ),
     )
@@ -76,6 +79,9 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
     observation_model = VillageObservation
     state_model = VillageEpisodeState
     policies = policies.POLICIES
+
+    def for_task(self, task: Task) -> AnyWorld:
+        return harder.world_for(self, task.id)
 
     def options(self, task: Task, given: Mapping[str, Any]) -> VillageOptions:
         if (register := given.get("register")) is not None:
@@ -120,10 +126,10 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
 
     def observe(self, state: Sitting, done: bool) -> Json:
         message = "\n".join([text.rules(state.village), *state.notes])
-        return {"message": message} | _public_village(state, done)
+        return {"message": message} | public_village(state, done)
 
     def public_state(self, state: Sitting, done: bool) -> Json:
-        return {"village": _public_village(state, done)}
+        return {"village": public_village(state, done)}
 
     def describe(self, state: Sitting, done: bool) -> str:
         return text.describe(state, done)
@@ -148,7 +154,7 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
         return replace(start, village=replace(village, is_fraud=others))
 
 
-def _public_village(sitting: Sitting, done: bool) -> Json:
+def public_village(sitting: Sitting, done: bool) -> Json:
     village = sitting.village
     return {
         "village_name": village.name,

@@ -1,0 +1,1 @@
+"""The `year` task: twelve months on one budget."""

@@ -1,0 +1,48 @@
+"""What a year adds to the village's options and observation."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from environment.models import Reply, State
+from environment.village.models import Family, PublicVillage, VillageObservation, VillageOptions
+from environment.village.variant import Percent
+
+ShockKind = Literal["illness", "death", "drought"]
+
+
+class YearOptions(VillageOptions):
+    """The knobs of a year. The budgets are for all twelve months."""
+
+    shock_percent: Percent = Field(40, description="A family's chance of an illness or a death.")
+    drought_percent: Percent = Field(50, description="The year's chance of a drought.")
+    warning_percent: Percent = Field(
+        50, description="The chance that an illness or a drought is known ahead."
+    )
+
+
+class YearFamily(Family):
+    need_score: float = Field(description="This month's, with the season and any shock.")
+    usual_need: float = Field(description="Before seasons and shocks. A fraud's is inflated.")
+
+
+class KnownShock(Reply):
+    """A shock that is under way, or that is sure to come."""
+
+    kind: ShockKind
+    family_id: str | None = Field(description="Null for a drought, which strikes every family.")
+    first_month: str
+    last_month: str
+
+
+class YearVillage(PublicVillage):
+    families: list[YearFamily]  # type: ignore[assignment]
+    shocks: list[KnownShock]
+
+
+class YearObservation(YearVillage, VillageObservation):
+    """The JSON view of a year."""
+
+
+class YearEpisodeState(State):
+    village: YearVillage
