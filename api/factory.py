@@ -10,7 +10,7 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request, Response
 from starlette.exceptions import HTTPException
 
-from api import openapi, openenv, root, websocket
+from api import openapi, openenv, page, root, websocket
 from api.routing import Route, endpoint, json_response
 from api.service import Service
 from api.settings import Settings
@@ -43,7 +43,7 @@ def create_app(settings: Settings) -> FastAPI:
         openapi_url=None, lifespan=lifespan, exception_handlers={HTTPException: _no_route}
     )
     # Routes are tried in turn, so the busiest go first.
-    for route in sorted(documented + aliases + docs, key=_is_rarely_called):
+    for route in sorted(documented + aliases + docs + page.routes(), key=_is_rarely_called):
         app.add_route(route.path, endpoint(route, service), methods=[route.method])
     for base, world in bases.items():
         app.router.add_websocket_route(f"{base}/ws", partial(websocket.serve, world, service))

@@ -15,6 +15,12 @@ class GraderRequest(ResetParams):
     action: Any = Field(None, description="One action, played after any in `actions`.")
 
 
+class RolloutRequest(ResetParams):
+    """Reset parameters with the policy to play them."""
+
+    policy: PolicyName = "greedy"
+
+
 class BaselineRequest(Form):
     task_ids: list[str] = Field(list(DEFAULT_TASKS), min_length=1, max_length=50)
     policy: PolicyName = "greedy"

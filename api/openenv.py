@@ -2,12 +2,13 @@
 
 from functools import cache, partial
 
+from fastapi import Response
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from api import mcp
 from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, TaskRequest
-from api.routing import Call, Route
+from api.routing import Call, Route, challenge, json_response
 from api.wire import reset_envelope, step_envelope
 from environment import __version__
 from environment.core import AnyWorld, Episode, Json
@@ -36,8 +37,10 @@ async def state(world: AnyWorld, call: Call) -> Json:
     return await call.seat(world).read(Episode.public_state)
 
 
-async def health(call: Call) -> Json:
-    return {"status": "healthy"}
+async def health(call: Call) -> Json | Response:
+    healthy = {"status": "healthy"}
+    # The header lets a client learn that a token is needed without first being refused.
+    return healthy if call.trusted else json_response(healthy, headers=challenge(call.headers))
 
 
 async def metadata(world: AnyWorld, call: Call) -> Json:

@@ -3,7 +3,17 @@
 from statistics import fmean
 from typing import TypeVar
 
-from api.models import AnyAction, BaselineRequest, GradeReply, GraderRequest, RootStepReply
+from fastapi import Response
+
+from api import page
+from api.models import (
+    AnyAction,
+    BaselineRequest,
+    GradeReply,
+    GraderRequest,
+    RolloutRequest,
+    RootStepReply,
+)
 from api.routing import Call, Route
 from api.sessions import admit_reset
 from api.wire import decode
@@ -20,7 +30,9 @@ _ENVELOPE_KEYS = {"action", "timeout_s", "request_id"}
 _BASELINE_EPISODE_SIZE = 1_000_000  # For the lane: a policy's whole episode is always heavy work.
 
 
-async def status(call: Call) -> Json:
+async def status(call: Call) -> Json | Response:
+    if "text/html" in call.headers.get("accept", ""):
+        return await page.index(call)
     return {"status": "ok", "env": NAME}
 
 
@@ -75,6 +87,13 @@ async def baseline(call: Call) -> Json:
     return await lane.run(size, _play_baseline, call.service.registry, request)
 
 
+async def rollout(call: Call) -> Json:
+    request = _seed_0_by_default(RolloutRequest.read(call.json()))
+    size = _BASELINE_EPISODE_SIZE + admit_reset(call.service, request, None, len(call.body))
+    call.service.lane.admit(size)
+    return await call.service.lane.run(size, _roll_out, call.service.registry, request)
+
+
 async def list_environments(call: Call) -> list[str]:
     return list(call.service.registry.worlds)
 
@@ -117,10 +136,23 @@ def _play_baseline(registry: Registry, request: BaselineRequest) -> Json:
     return scores | {"average": round(fmean(scores.values()), 6)}
 
 
+def _roll_out(registry: Registry, request: RolloutRequest) -> Json:
+    start = registry.reset(request)
+    end = play(start, make_policy(request.policy, start))
+    moves = end.replay()["actions"][len(start.actions) :]
+    return {"actions": moves, "score": end.final_grade().total}
+
+
 _PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
 
 ROUTES = (
-    Route("GET", "/", status, "Say that the server is up", needs_token=False),
+    Route(
+        "GET",
+        "/",
+        status,
+        "Say that the server is up; to a browser, the web page",
+        needs_token=False,
+    ),
     Route("GET", "/tasks", tasks, "List tasks", parameters=["world"]),
     Route(
         "POST",
@@ -166,6 +198,14 @@ ROUTES = (
         "Play a scripted policy now and get its scores",
         body=BaselineRequest,
         example={"task_ids": list(DEFAULT_TASKS), "policy": "greedy", "seed": 0},
+    ),
+    Route(
+        "POST",
+        "/rollout",
+        rollout,
+        "Get the moves of a scripted policy, from the start or after `actions`",
+        body=RolloutRequest,
+        example={"task_id": "easy", "seed": 0, "policy": "reference"},
     ),
     Route("GET", "/list_environments", list_environments, "List the worlds"),
     Route("GET", "/metrics", metrics, "Get Prometheus metrics"),

@@ -100,14 +100,18 @@ def json_response(
     return Response(orjson.dumps(data), status, headers, media_type="application/json")
 
 
+def challenge(request_headers: Mapping[str, str]) -> dict[str, str]:
+    # Basic makes a browser ask for the token, which suits a page but not a script's call.
+    scheme = "Basic" if "text/html" in request_headers.get("accept", "") else "Bearer"
+    return {"WWW-Authenticate": f'{scheme} realm="panchayat"'}
+
+
 def refusal(error: PanchayatError, request_headers: Mapping[str, str]) -> Response:
     status, headers = REFUSALS[error.code].status, {}
     if status == 503:
         headers["Retry-After"] = _RETRY_AFTER_SECONDS
     elif status == 401:
-        # Basic makes a browser ask for the token, which suits a page but not a script's call.
-        scheme = "Basic" if "text/html" in request_headers.get("accept", "") else "Bearer"
-        headers["WWW-Authenticate"] = f'{scheme} realm="panchayat"'
+        headers = challenge(request_headers)
     return json_response({"detail": error.detail, "code": error.code}, status, headers)
 
 

@@ -1,0 +1,193 @@
+// The village's board: budget meters over a table of families.
+
+import { bar, button, chip, fill, html, toggle, words } from "./dom.js";
+import { boardHeading, news } from "./panels.js";
+import { outcome } from "./village-chart.js";
+
+export const TITLE = "Village";
+export const PITCH = "Share a scarce welfare budget by need, and pay no fraud.";
+
+const LISTS = [
+  { resource: "pm_awas_slots", field: "pm_awas_allocation", unit: "Houses", label: "House" },
+  { resource: "ration_upgrades", field: "ration_upgrade_allocation", unit: "Ration upgrades", label: "Upgrade" },
+  { resource: "field_visits", field: "verify", unit: "Field visits", label: "Visit" },
+];
+const CARDS = ["none", "white", "yellow", "pink"];
+const rupees = (amount) => `₹${amount.toLocaleString("en-IN")}`;
+const needOf = (family) => family.need_score ?? family.field_visit?.need_score ?? null;
+
+export function board({ frame, first, live, draft, act }) {
+  const seen = frame.observation;
+  const blank = () => ({ days: new Map(), ...Object.fromEntries(LISTS.map((list) => [list.field, new Set()])) });
+  draft.plan ??= blank();
+  draft.order ??= { label: "Need", sign: -1 };
+  const plan = live ? draft.plan : blank();
+  const meters = html("div", { class: "meters" });
+  const drawMeters = () => fill(meters, budgets(seen, first.observation, plan));
+  drawMeters();
+
+  const send = (finalize) => () => {
+    const action = plan.days.size ? { mgnrega_allocation: Object.fromEntries(plan.days) } : {};
+    for (const { field } of LISTS) if (plan[field].size) action[field] = [...plan[field]];
+    act(finalize ? { ...action, finalize } : action, () => delete draft.plan);
+  };
+  const where = `${seen.district} district, ${seen.month}.`;
+  const brief = `${where} Give the most to those in most need, and keep within each budget.`;
+  return [
+    frame.done && outcome(seen.families, frame.grade.breakdown),
+    html(
+      "div",
+      { class: "card" },
+      boardHeading(seen.village_name, brief, frame, first),
+      news(frame, first).map((line) => html("p", { class: "notice" }, line)),
+      seen.shocks?.length > 0 && html("p", {}, seen.shocks.map(shockChip)),
+      live && meters,
+      familyTable(columns(seen, live ? plan : null, drawMeters), seen.families, draft.order),
+      live &&
+        html(
+          "div",
+          { class: "controls" },
+          button("Send and finish", send(true), { class: "primary" }),
+          button("Send this step", send(false)),
+        ),
+    ),
+  ];
+}
+
+function shockChip({ kind, family_id: family, first_month: from, last_month: to }) {
+  return chip(`${words(kind)}${family ? ` in ${family}` : ""}: ${from} to ${to}`, "warn");
+}
+
+function budgets(seen, atFirst, plan) {
+  const days = [...plan.days.values()].reduce((sum, days) => sum + days, 0);
+  const planned = [
+    ["mgnrega_days", "Work days", days],
+    ...LISTS.map(({ resource, unit, field }) => [resource, unit, plan[field].size]),
+  ];
+  return planned
+    .filter(([resource]) => atFirst.available_resources[resource])
+    .map(([resource, unit, used]) => {
+      const left = seen.available_resources[resource];
+      const over = used > left;
+      const figure = left ? `${used} of ${left}${over ? `, ${used - left} over` : ""}` : "none left";
+      return html(
+        "p",
+        { class: over && "over" },
+        html("span", {}, unit),
+        html("output", {}, figure),
+        bar(left ? used / left : 1, over ? "bad" : left ? "" : "spent"),
+      );
+    });
+}
+
+// Each column has a `cell`, and a `by` if the table can be sorted on it.
+function columns(seen, plan, changed) {
+  const figure = (label, by, format = String) => ({ label, by, cell: (f) => format(by(f)), kind: "figure" });
+  const shown = [
+    { label: "Family", by: (family) => family.id, cell: familyCell, kind: "family" },
+    { label: "Need", by: (family) => needOf(family) ?? -1, cell: needCell, kind: "need" },
+    figure("Income", (family) => family.monthly_income, rupees),
+    figure("Size", (family) => family.dependents),
+    figure("Acres", (family) => family.land_acres),
+    figure("Debt", (family) => family.debt_amount, rupees),
+    figure("Card", (family) => CARDS.indexOf(family.current_ration_card), (place) => CARDS[place]),
+    figure("Worked", (family) => family.past_mgnrega_days_this_year),
+  ];
+  if (seen.families[0].records) {
+    const hits = recordHits(seen.families);
+    const cell = (family) => [
+      hits(family).map((hit) => html("p", {}, hit)),
+      family.field_visit &&
+        html("p", { class: family.field_visit.is_anomaly ? "penalty" : "cleared" }, family.field_visit.finding),
+    ];
+    shown.push({ label: "Records", by: (family) => hits(family).length, cell, kind: "records" });
+  }
+  if (!plan) return shown;
+  if (seen.available_resources.mgnrega_days) {
+    shown.push({ label: "Days", kind: "input", cell: (family) => daysInput(family, plan.days, changed) });
+  }
+  for (const { resource, field, label } of LISTS) {
+    const cell = ({ id }) => toggle(plan[field], id, `${label} for ${id}`, changed);
+    if (seen.available_resources[resource]) shown.push({ label, cell, kind: "input" });
+  }
+  return shown;
+}
+
+function recordHits(families) {
+  const byAccount = Map.groupBy(families, (family) => family.records.bank_account);
+  return ({ id, records: { bank_account: account, ...registers } }) => {
+    const sharers = byAccount.get(account).filter((other) => other.id !== id);
+    return [
+      ...Object.entries(registers).filter(([, hit]) => hit).map(([name, hit]) => `${words(name)}: ${hit}`),
+      ...sharers.map((other) => `Shares a bank account with ${other.id}`),
+    ];
+  };
+}
+
+function familyCell(family) {
+  return [
+    html("span", { class: "muted" }, family.id),
+    " ",
+    html("b", {}, family.name),
+    html(
+      "span",
+      { class: "chips" },
+      family.is_anomaly && chip("fraud", "bad"),
+      family.has_house === false && chip("no house", "warn"),
+      family.has_sick_member && chip("sick"),
+      family.is_widow_headed && chip("widow"),
+      family.is_elderly_headed && chip("elderly"),
+    ),
+  ];
+}
+
+function needCell(family) {
+  const need = needOf(family);
+  return need === null ? html("span", { class: "muted" }, "unknown") : [need.toFixed(2), bar(need, "warm")];
+}
+
+function daysInput({ id }, days, changed) {
+  const oninput = ({ target }) => {
+    if (target.valueAsNumber) days.set(id, target.valueAsNumber);
+    else days.delete(id);
+    changed();
+  };
+  const properties = { type: "number", min: 0, max: 26, placeholder: 0, value: days.get(id) };
+  return html("input", { ...properties, "aria-label": `Days for ${id}`, oninput });
+}
+
+function familyTable(shown, families, order) {
+  const rows = new Map(
+    families.map((family) => [
+      family,
+      html(
+        "tr",
+        { class: family.is_anomaly && "fraud" },
+        shown.map(({ label, cell, kind }) => html("td", { class: kind, "data-label": label }, cell(family))),
+      ),
+    ]),
+  );
+  const body = html("tbody");
+  const headings = shown.map(({ label, by, kind }) => {
+    const resort = () => {
+      Object.assign(order, { label, sign: order.label === label ? -order.sign : kind === "family" ? 1 : -1 });
+      sort();
+    };
+    return html("th", { scope: "col", class: kind }, by ? button(label, resort) : label);
+  });
+
+  function sort() {
+    const place = Math.max(0, shown.findIndex(({ label }) => label === order.label));
+    const { by } = shown[place];
+    headings.forEach((heading) => heading.removeAttribute("aria-sort"));
+    headings[place].setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
+    const sorted = families.toSorted((a, b) => order.sign * ((by(a) > by(b)) - (by(a) < by(b))));
+    fill(body, sorted.map((family) => rows.get(family)));
+  }
+  sort();
+  return html(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": "Families" },
+    html("table", { class: "families" }, html("thead", {}, html("tr", {}, headings)), body),
+  );
+}
