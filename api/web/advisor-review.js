@@ -1,6 +1,6 @@
 // At the end: what was right, wrong and missed, and why.
 
-import { card, chip, html, words } from "./dom.js";
+import { card, chip, html, inWords, words } from "./dom.js";
 
 const TONES = { wrong: "bad", missed: "warn", right: "good" };
 const shown = (value) => (Array.isArray(value) ? value.join(", ") || "none" : String(value ?? "nothing"));
@@ -22,12 +22,12 @@ function lines(outcomes, nameOf, reasonOf) {
 function schemeReason({ reason, facts }) {
   const known = Object.entries(facts).map(([name, value]) => `${name} is ${shown(value)}`);
   const decided = reason.startsWith("Fails") ? ` In fact ${known.join(" and ")}.` : "";
-  return (reason + decided).replaceAll("_", " ");
+  return inWords(reason + decided);
 }
 
 export function review(seen, { schemes, documents, profile, circular }) {
   const changed = Object.entries(circular ?? {}).map(([id, condition]) =>
-    html("p", { class: "notice" }, `A circular changed ${seen.available_schemes[id]}: ${condition}.`),
+    html("p", { class: "notice" }, `A circular changed ${seen.available_schemes[id]}: ${inWords(condition)}.`),
   );
   const factReason = ({ outcome, submitted, truth }) =>
     outcome === "right" ? shown(truth) : `is ${shown(truth)}; the profile had ${shown(submitted)}`;

@@ -1,7 +1,7 @@
 // The advisor's board: the story, the profile form, scheme cards and the checklist.
 
 import { review } from "./advisor-review.js";
-import { button, card, chip, fill, html, toggle, words } from "./dom.js";
+import { button, card, chip, fill, html, inWords, toggle, words } from "./dom.js";
 import { boardHeading } from "./panels.js";
 
 export const TITLE = "Scheme advisor";
@@ -14,16 +14,16 @@ export function board({ frame, first, live, draft, act }) {
   draft.edits ??= new Map();
   for (const name of ["questions", "readings", "schemes", "documents"]) draft[name] ??= new Set();
   const brief = "Fill in the profile, read the likely schemes, then advise on schemes and papers.";
+  const heading = html("div", { class: "card" }, boardHeading("A citizen at the desk", brief, frame, first));
   const story = html(
     "div",
-    { class: "card" },
-    boardHeading("A citizen at the desk", brief, frame, first),
-    html("blockquote", { class: "lines" }, seen.citizen_context),
+    { class: "card story", tabindex: 0, role: "group", "aria-label": "The citizen's words" },
     Object.entries(seen.answers).map(([field, answer]) =>
-      html("p", { class: "said" }, html("span", { class: "muted" }, `${words(field)}? `), answer),
+      html("p", { class: "notice" }, html("b", {}, `${words(field)}? `), answer),
     ),
+    html("blockquote", { class: "lines" }, seen.citizen_context),
   );
-  if (frame.done) return [review(seen, frame.grade.breakdown), story];
+  if (frame.done) return [review(seen, frame.grade.breakdown), heading, story];
 
   const checklist = html("div", { class: "checklist" });
   const drawChecklist = () => fill(checklist, papers(seen, draft));
@@ -35,6 +35,7 @@ export function board({ frame, first, live, draft, act }) {
       document_request: [...draft.documents],
     });
   return [
+    heading,
     story,
     html(
       "fieldset",
@@ -80,7 +81,7 @@ function profileForm(seen, draft, act) {
         html("label", { class: "tick" }, toggle(draft.questions, field.name, `Ask: ${label}`, ask.update), "ask"),
       ),
       control(field, value, seen, (edited) => draft.edits.set(field.name, edited)),
-      field.description && html("small", { class: "muted" }, field.description),
+      html("small", { class: "muted" }, field.type !== "choice_list" && field.description),
     );
   };
   const isMain = (field) => field.default === null || field.values.length > 12;
@@ -133,7 +134,8 @@ function schemeCards(seen, draft, act, adviceChanged) {
     action_type: "query_scheme",
     scheme_ids: ids,
   }));
-  const rank = ([id]) => 2 * (id in seen.scheme_details) + seen.suggested_schemes.includes(id);
+  const rank = ([id]) => seen.suggested_schemes.includes(id);
+  const isRead = ([id]) => id in seen.scheme_details;
   const schemes = Object.entries(seen.available_schemes).sort((a, b) => rank(b) - rank(a));
   const schemeCard = ([id, name]) => {
     const details = seen.scheme_details[id];
@@ -143,8 +145,8 @@ function schemeCards(seen, draft, act, adviceChanged) {
       html("h4", {}, name, seen.suggested_schemes.includes(id) && chip("shortlisted", "warn")),
       details && [
         html("p", {}, details.benefit),
-        html("ul", {}, details.rule.map((line) => html("li", {}, line.replaceAll("_", " ")))),
-        details.circular && html("p", { class: "penalty" }, `By local circular: ${details.circular}`),
+        html("ul", {}, details.rule.map((line) => html("li", {}, inWords(line)))),
+        details.circular && html("p", { class: "penalty" }, `By local circular: ${inWords(details.circular)}`),
       ],
       html(
         "div",
@@ -156,7 +158,8 @@ function schemeCards(seen, draft, act, adviceChanged) {
   };
   return card(
     "2. The schemes",
-    html("div", { class: "schemes" }, schemes.map(schemeCard)),
+    html("div", { class: "read-schemes" }, schemes.filter(isRead).map(schemeCard)),
+    html("div", { class: "schemes" }, schemes.filter((scheme) => !isRead(scheme)).map(schemeCard)),
     html("div", { class: "controls" }, read.element),
   );
 }

@@ -163,6 +163,7 @@ function draw() {
     draw();
   };
   const board = BOARDS[episode.task.world].board({
+    task: episode.task,
     frame,
     first: episode.frames[0],
     live,

@@ -50,7 +50,12 @@ export function toggle(chosen, item, label, changed, properties = {}) {
   return html("input", { type: "checkbox", checked, "aria-label": label, onchange, ...properties });
 }
 
+const ACRONYMS = /\b(apl|bpl|epfo|esic|kcc|lpg|noc|nps|obc|pan|pmjay|sc|st)\b/g;
+
+export const inWords = (text) =>
+  text.replaceAll("_", " ").replace(ACRONYMS, (acronym) => acronym.toUpperCase());
+
 export function words(name) {
-  const spaced = name.replaceAll("_", " ");
+  const spaced = inWords(name);
   return spaced.charAt(0).toUpperCase() + spaced.slice(1);
 }

@@ -6,12 +6,13 @@ import { boardHeading } from "./panels.js";
 export const TITLE = "Permit office";
 export const PITCH = "Get a permit out of a maze of clerks, papers and circles.";
 
-export function board({ frame, first, live, act }) {
+export function board({ frame, first, live, draft, act }) {
   const seen = frame.observation;
   const here = seen.departments.find(({ id }) => id === seen.current_department);
   const nameOf = (id) => seen.departments.find((found) => found.id === id)?.name ?? words(id);
   const move = (action, label, properties) =>
     button(label, () => act({ action }), { "data-action": action, disabled: !live, ...properties });
+  const doHere = (action) => move(action, words(action), { "data-focus": true });
   const paper = (name) => {
     const steps = seen.expires_in[name];
     return chip(words(name) + (steps ? `, ${steps} steps left` : ""), steps ? "warn" : "good");
@@ -22,14 +23,22 @@ export function board({ frame, first, live, act }) {
     html("h3", {}, here.name),
     html("blockquote", { id: "clerk", "aria-live": "polite" }, seen.clerk_says || here.clerk),
     seen.hint && html("p", { class: "notice" }, seen.hint),
-    html("ul", { class: "notices" }, here.notices.map((notice) => noticeItem(notice, seen, move))),
+    html("ul", { class: "notices" }, here.notices.map((notice) => noticeItem(notice, seen, doHere))),
   );
+  const ontoggle = ({ target }) => (draft.showsAll = target.open);
+  const elsewhere = seen.departments
+    .filter((found) => found !== here)
+    .map(({ name, notices }) => {
+      const posted = notices.filter((notice) => notice.gives || notice.reply);
+      const items = posted.map((notice) => noticeItem(notice, seen, words));
+      return html("div", {}, html("h4", {}, name), html("ul", { class: "notices" }, items));
+    });
   return [
     frame.done && routes(frame.grade.breakdown, nameOf),
     html(
       "div",
       { class: "card" },
-      boardHeading(words(seen.permit), seen.goal, frame, first),
+      boardHeading(words(seen.permit), `${seen.goal} Every move costs a step, so listen to the clerks.`, frame, first),
       html(
         "p",
         { id: "papers" },
@@ -37,11 +46,18 @@ export function board({ frame, first, live, act }) {
         seen.inventory.length ? seen.inventory.map(paper) : "none yet",
       ),
       html("div", { class: "pair" }, counter, map(seen, here, nameOf, move)),
+      elsewhere.length > 0 &&
+        html(
+          "details",
+          { open: draft.showsAll, ontoggle },
+          html("summary", {}, "Notices read in other rooms"),
+          html("div", { class: "pair" }, elsewhere),
+        ),
     ),
   ];
 }
 
-function noticeItem({ action, requires = [], gives = [], keeps = [], valid_for = {}, reply }, seen, move) {
+function noticeItem({ action, requires = [], gives = [], keeps = [], valid_for = {}, reply }, seen, title) {
   const need = (group) =>
     chip(group.map(words).join(" or "), group.some((name) => seen.inventory.includes(name)) ? "good" : "bad");
   const gift = (name) => chip(words(name) + (valid_for[name] ? `, for ${valid_for[name]} steps` : ""));
@@ -49,7 +65,7 @@ function noticeItem({ action, requires = [], gives = [], keeps = [], valid_for =
   return html(
     "li",
     {},
-    move(action, words(action), { "data-focus": true }),
+    title(action),
     line("Needs", requires.map(need)),
     line("Keeps", keeps.map((name) => chip(words(name), "warn"))),
     line("Gives", gives.map(gift)),
@@ -57,7 +73,7 @@ function noticeItem({ action, requires = [], gives = [], keeps = [], valid_for =
   );
 }
 
-// Departments stand on a ring, so that no corridor runs behind a third one.
+// Departments stand on a ring and corridors bend inward, so that none runs behind a third room.
 function map(seen, here, nameOf, move) {
   const ids = [...new Set(seen.departments.flatMap(({ id, doors }) => [id, ...doors]))];
   const at = (id) => {
@@ -67,7 +83,8 @@ function map(seen, here, nameOf, move) {
   const corridors = seen.departments.flatMap(({ id, doors }) =>
     doors.map((door) => {
       const [[x1, y1], [x2, y2]] = [at(id), at(door)];
-      return svg("line", { x1, y1, x2, y2, class: id === here.id && "open" });
+      const [bendX, bendY] = [40 + (x1 + x2) / 10, 40 + (y1 + y2) / 10];
+      return svg("path", { d: `M${x1} ${y1}Q${bendX} ${bendY} ${x2} ${y2}`, class: id === here.id && "open" });
     }),
   );
   const room = (id) => {

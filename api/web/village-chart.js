@@ -49,6 +49,8 @@ function plot(title, prefix, columns, names, strips, mostDays) {
       ? svg("path", { d: `M${x(need) - 4} ${height - 4}l8 8m0 -8l-8 8`, class: "cross" }, tip)
       : svg("circle", { cx: x(need), cy: height, r: 4, class: height === y(0) ? "dot none" : "dot" }, tip);
   };
+  const days = columns[`${prefix}mgnrega`];
+  const fraudsOnTop = [...days.keys()].sort((a, b) => columns.is_anomaly[a] - columns.is_anomaly[b]);
   return svg(
     "svg",
     { viewBox: `0 0 ${WIDTH} ${bottom + 24}`, class: "chart", role: "img", "aria-label": `${title}: awards by need` },
@@ -56,7 +58,7 @@ function plot(title, prefix, columns, names, strips, mostDays) {
     strips.map(([, label], row) => level(stripY(row), label)),
     NEED_TICKS.map((need) => svg("text", { x: x(need), y: bottom, "text-anchor": "middle" }, need)),
     svg("text", { x: x(0.5), y: bottom + 18, "text-anchor": "middle" }, "True need"),
-    columns[`${prefix}mgnrega`].map((days, place) => mark(place, y(days), `${days} days`)),
+    fraudsOnTop.map((place) => mark(place, y(days[place]), `${days[place]} days`)),
     strips.map(([scheme], row) =>
       columns[prefix + scheme].map((got, place) => got > 0 && mark(place, stripY(row), "served")),
     ),

@@ -16,7 +16,7 @@ const CARDS = ["none", "white", "yellow", "pink"];
 const rupees = (amount) => `₹${amount.toLocaleString("en-IN")}`;
 const needOf = (family) => family.need_score ?? family.field_visit?.need_score ?? null;
 
-export function board({ frame, first, live, draft, act }) {
+export function board({ task, frame, first, live, draft, act }) {
   const seen = frame.observation;
   const blank = () => ({ days: new Map(), ...Object.fromEntries(LISTS.map((list) => [list.field, new Set()])) });
   draft.plan ??= blank();
@@ -31,15 +31,15 @@ export function board({ frame, first, live, draft, act }) {
     for (const { field } of LISTS) if (plan[field].size) action[field] = [...plan[field]];
     act(finalize ? { ...action, finalize } : action, () => delete draft.plan);
   };
-  const where = `${seen.district} district, ${seen.month}.`;
-  const brief = `${where} Give the most to those in most need, and keep within each budget.`;
+  const brief = `${seen.district} district, ${seen.month}. ${task.description}`;
+  const notes = news(frame, first);
   return [
     frame.done && outcome(seen.families, frame.grade.breakdown),
     html(
       "div",
       { class: "card" },
       boardHeading(seen.village_name, brief, frame, first),
-      news(frame, first).map((line) => html("p", { class: "notice" }, line)),
+      notes.length > 0 && html("p", { class: "notice lines" }, notes.join("\n")),
       seen.shocks?.length > 0 && html("p", {}, seen.shocks.map(shockChip)),
       live && meters,
       familyTable(columns(seen, live ? plan : null, drawMeters), seen.families, draft.order),
