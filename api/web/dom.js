@@ -40,14 +40,14 @@ export const bar = (share, tone = "") =>
   );
 
 // A checkbox that keeps `item` in or out of the set `chosen`.
-export function toggle(chosen, item, label, changed, properties = {}) {
+export function toggle(chosen, item, label, changed) {
   const onchange = (event) => {
     if (event.target.checked) chosen.add(item);
     else chosen.delete(item);
     changed?.();
   };
   const checked = chosen.has(item);
-  return html("input", { type: "checkbox", checked, "aria-label": label, onchange, ...properties });
+  return html("input", { type: "checkbox", checked, value: item, "aria-label": label, onchange });
 }
 
 const ACRONYMS = /\b(apl|bpl|epfo|esic|kcc|lpg|noc|nps|obc|pan|pmjay|sc|st)\b/g;

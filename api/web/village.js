@@ -9,7 +9,7 @@ export const PITCH = "Share a scarce welfare budget by need, and pay no fraud.";
 
 const LISTS = [
   { resource: "pm_awas_slots", field: "pm_awas_allocation", unit: "Houses", label: "House" },
-  { resource: "ration_upgrades", field: "ration_upgrade_allocation", unit: "Ration upgrades", label: "Upgrade" },
+  { resource: "ration_upgrades", field: "ration_upgrade_allocation", unit: "Upgrades", label: "Upgrade" },
   { resource: "field_visits", field: "verify", unit: "Field visits", label: "Visit" },
 ];
 const CARDS = ["none", "white", "yellow", "pink"];

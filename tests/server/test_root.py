@@ -73,6 +73,16 @@ def test_baseline_plays_now(http):
     assert other.json() == dict.fromkeys(["easy", "average"], scores("easy", "random", 3)[2])
 
 
+def test_a_rollout_goes_on_from_the_moves_given(http):
+    case = {"task_id": "medium", "seed": 3, "actions": [PLAN]}
+    reply = http.post("/rollout", json=case | {"policy": "reference"}).json()
+    assert [set(action) for action in reply["actions"]] == [
+        {"ration_upgrade_allocation", "finalize"}
+    ]
+    graded = http.post("/grader", json=case | {"actions": [PLAN, *reply["actions"]]}).json()
+    assert graded["grader_score"] == reply["score"] > 0.3
+
+
 @pytest.mark.parametrize(
     ("body", "status", "code", "cause"),
     [
