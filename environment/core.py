@@ -99,6 +99,10 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
         """What `state_model` adds to the common state."""
         return {}
 
+    def awards(self, state: StateT) -> Mapping[str, int]:
+        """Each award made, by a key with no name in it, and its amount. For the bias probe."""
+        return {}
+
     @abstractmethod
     def oracle(self, state: StateT) -> Json:
         """The next action of the best play, knowing the hidden truth."""

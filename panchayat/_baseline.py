@@ -5,16 +5,16 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Annotated, Any
 
-import httpx
 import typer
 
-import panchayat
 from environment import NAME
-from environment.core import Json
 from environment.errors import PanchayatError
 from environment.registry import DEFAULT_TASKS
 from panchayat._cli import errors_in_words
-from panchayat._llm import Model, ModelSettings
+from panchayat._env import Step
+from panchayat._eval.players import Player, asking, scripted
+from panchayat._eval.playing import play
+from panchayat._llm import HOW_TO_SET_A_KEY, Model, ModelSettings
 from panchayat._table import print_table
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -34,11 +34,11 @@ def baseline(
 ) -> None:
     """Play one episode of each task: with a model if a key is set, else with the greedy policy."""
     with errors_in_words():
-        player = _model(model, timeout, retries)
-        scores: dict[str, float | None] = {}
-        for task_id in dict.fromkeys(task or DEFAULT_TASKS):
-            with panchayat.connect(url, task_id) if url else panchayat.make(task_id) as env:
-                scores[task_id] = _play(env, seed, player, print if log else lambda line: None)
+        player = _player(model, timeout, retries)
+        scores = {
+            task_id: _score(player, task_id, seed, url, print if log else lambda line: None)
+            for task_id in dict.fromkeys(task or DEFAULT_TASKS)
+        }
     played = [score for score in scores.values() if score is not None]
     complete = len(played) == len(scores)
     rows = scores | {"average": fmean(played) if complete else None}
@@ -50,47 +50,46 @@ def baseline(
         raise typer.Exit(1)
 
 
-def _model(name: str | None, timeout: float, retries: int) -> Model | None:
+def _player(name: str | None, timeout: float, retries: int) -> Player:
     settings = ModelSettings.load()
-    endpoint = settings.endpoint()
-    how = "Set OPENAI_API_KEY, or HF_TOKEN with API_BASE_URL"
+    endpoint = settings.endpoint() if name is None else settings.required_endpoint()
     if endpoint is None:
-        if name is not None:
-            raise PanchayatError("bad_settings", f"--model needs a key. {how}.")
-        print(f"No model was used: these are the scores of the greedy policy. {how}, to use one.")
-        return None
+        print(
+            "No model was used: these are the scores of the greedy policy. "
+            f"{HOW_TO_SET_A_KEY}, to use one."
+        )
+        return scripted("greedy")
     model = Model(endpoint, name or settings.model_name, timeout, retries)
-    print(f"Model {model.name} at {httpx.URL(endpoint.base_url).netloc.decode()}.")
-    return model
+    print(f"Model {model.name} at {model.address}.")
+    return asking(model, tools=False)
 
 
-def _play(
-    env: panchayat.Env, seed: int, model: Model | None, log: Callable[[str], None]
+def _score(
+    player: Player, task_id: str, seed: int, url: str | None, log: Callable[[str], None]
 ) -> float | None:
     """The episode's score, or None if the model could not be reached: an outage is no answer."""
-    observation = env.reset(seed=seed, view="text" if model else "json")
-    task_id = observation.task_id
-    act = model.agent() if model else panchayat.policy("greedy", task_id, seed=seed)
-    log(f"[START] task={task_id} env={NAME} model={model.name if model else 'none'}")
-    rewards, done = [], False
-    info: Json = {}
+    rewards: list[str] = []
+
+    def log_step(action: Any, step: Step) -> None:
+        rewards.append(f"{step.reward:.2f}")
+        log(
+            f"[STEP] step={len(rewards)} action={_json(action)} reward={rewards[-1]} "
+            f"done={_json(step.done)} error={_json(step.observation.error)}"
+        )
+
+    model = player.identity.name if player.identity.kind == "model" else "none"
+    log(f"[START] task={task_id} env={NAME} model={model}")
+    score, success = None, False
     try:
-        while not done:
-            action = act(observation)
-            observation, reward, done, info = env.step(action)
-            rewards.append(f"{reward:.2f}")
-            log(
-                f"[STEP] step={len(rewards)} action={_json(action)} reward={rewards[-1]} "
-                f"done={_json(done)} error={_json(observation.error)}"
-            )
+        result = play(player, {"task_id": task_id, "seed": seed}, url, log_step)
+        score, success = result.score, result.success
     except PanchayatError as error:
         if error.code != "model_failed":
             raise
         typer.echo(f"{task_id}: {error}", err=True)
     finally:
-        score = info["score"] if done else None
         log(
-            f"[END] success={_json(info.get('success', False))} steps={len(rewards)} "
+            f"[END] success={_json(success)} steps={len(rewards)} "
             f"score={_json(score)} rewards={','.join(rewards)}"
         )
     return score

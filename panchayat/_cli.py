@@ -9,6 +9,8 @@ import typer
 from environment.errors import PanchayatError
 from panchayat._allocate.command import allocate
 from panchayat._env import registry
+from panchayat._eval.command import evaluate
+from panchayat._report.command import report
 
 app = typer.Typer(
     help="Environments in which an agent does the work of Indian local administration.",
@@ -55,3 +57,5 @@ def tasks() -> None:
 
 
 app.command()(errors_in_words()(allocate))
+app.command("eval")(errors_in_words()(evaluate))
+app.command()(errors_in_words()(report))

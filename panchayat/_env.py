@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from api.settings import Settings
-from environment.core import Json
+from environment.core import AnyWorld, Json
 from environment.errors import PanchayatError
 from environment.models import State
 from environment.registry import Registry
@@ -45,6 +45,14 @@ class Env(ABC):
     @abstractmethod
     def close(self) -> None:
         """Drop the episode and free what it holds. Closing twice is harmless."""
+
+    @abstractmethod
+    def _world(self) -> AnyWorld:
+        """The episode's world, also when its task is known only to the server."""
+
+    @abstractmethod
+    def _grade(self) -> Json:
+        """The whole grade if the episode ends here. A step's `info` lacks the components."""
 
     def __enter__(self) -> Self:
         return self

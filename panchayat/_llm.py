@@ -1,19 +1,18 @@
-"""An agent that asks an OpenAI-compatible model for each action."""
+"""Asking an OpenAI-compatible model for its next reply."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+import httpx
 from pydantic import SecretStr
 
 from api.settings import EnvSettings
+from environment.core import Json
 from environment.errors import PanchayatError
 
-_OPENAI_URL = "https://api.openai.com/v1"
-_INSTRUCTIONS = (
-    "Do the job described below as well as you can. You may think first, but end each reply "
-    "with exactly one JSON object: your next action."
-)
+HOW_TO_SET_A_KEY = "Set OPENAI_API_KEY, or HF_TOKEN with API_BASE_URL"
+_OPENAI = "api.openai.com/v1"
+_LONGEST_CAUSE = 400
 
 
 @dataclass(frozen=True)
@@ -21,10 +20,21 @@ class Endpoint:
     base_url: str
     key: SecretStr
 
+    @property
+    def address(self) -> str:
+        """Fit to print or store: no user, password or query."""
+        try:
+            url = httpx.URL(self.base_url)
+            if url.scheme in ("http", "https"):
+                return f"{url.netloc.decode()}{url.path}".rstrip("/")
+        except httpx.InvalidURL:
+            pass
+        raise PanchayatError("bad_settings", "The model's address is no http:// or https:// URL.")
+
 
 class ModelSettings(EnvSettings):
     openai_api_key: SecretStr | None = None
-    openai_base_url: str = _OPENAI_URL
+    openai_base_url: str = f"https://{_OPENAI}"
     hf_token: SecretStr | None = None
     api_base_url: str | None = None
     model_name: str = "gpt-4o-mini"
@@ -37,39 +47,82 @@ class ModelSettings(EnvSettings):
             return Endpoint(self.api_base_url, self.hf_token)
         return None
 
+    def required_endpoint(self) -> Endpoint:
+        if (endpoint := self.endpoint()) is None:
+            raise PanchayatError("bad_settings", f"--model needs a key. {HOW_TO_SET_A_KEY}.")
+        return endpoint
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: str
+
+
+class Completion(NamedTuple):
+    text: str
+    calls: list[ToolCall]
+    tokens: tuple[int, int] | None  # In the prompt and in the reply, if the endpoint tells.
+    cut_off: bool
+    retries: int
+
 
 class Model:
-    def __init__(self, endpoint: Endpoint, name: str, timeout: float, retries: int) -> None:
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        name: str,
+        timeout: float,
+        retries: int,
+        temperature: float | None = None,
+        max_tokens: int | None = None,
+    ) -> None:
         import openai
 
-        self.name = name
+        self.name, self.address, self._key = name, endpoint.address, endpoint.key
+        self.temperature, self.max_tokens = temperature, max_tokens
         self._client = openai.OpenAI(
             base_url=endpoint.base_url,
             api_key=endpoint.key.get_secret_value(),
             timeout=timeout,
             max_retries=retries,
         )
+        # OpenAI's reasoning models refuse the old name, and some other servers ignore the new.
+        limit = "max_completion_tokens" if self.address == _OPENAI else "max_tokens"
+        sampling = {"temperature": temperature, limit: max_tokens}
+        self._sampling = {name: value for name, value in sampling.items() if value is not None}
 
-    def agent(self) -> Callable[[Any], str]:
-        """A policy for one episode in the text view. Its replies are played as they are."""
-        messages = [{"role": "system", "content": _INSTRUCTIONS}]
-
-        def act(observation: Any) -> str:
-            messages.append({"role": "user", "content": observation.text})
-            reply = self._complete(messages)
-            messages.append({"role": "assistant", "content": reply})
-            return reply
-
-        return act
-
-    def _complete(self, messages: Any) -> str:
+    def complete(self, messages: list[Json], tools: list[Json]) -> Completion:
         import openai
 
+        request: Json = {"model": self.name, "messages": messages, **self._sampling}
+        if tools:
+            request["tools"] = tools
         try:
-            completion = self._client.chat.completions.create(model=self.name, messages=messages)
-            return str(completion.choices[0].message.content or "")
+            response = self._client.chat.completions.with_raw_response.create(**request)
+            return _completion(response.parse(), response.retries_taken)
         except openai.APIError as error:
-            cause = str(error)
+            cause = str(error).replace(self._key.get_secret_value(), "***")[:_LONGEST_CAUSE]
         except (AttributeError, IndexError, TypeError, ValueError):
             cause = "its reply was not a chat completion."
         raise PanchayatError("model_failed", f"The model call failed: {cause}")
+
+
+def _completion(reply: Any, retries: int) -> Completion:
+    choice = reply.choices[0]
+    counts = [getattr(reply.usage, name, None) for name in ("prompt_tokens", "completion_tokens")]
+    return Completion(
+        _text(choice.message.content),
+        [
+            ToolCall(_text(call.id), _text(call.function.name), _text(call.function.arguments))
+            for call in choice.message.tool_calls or ()
+        ],
+        None if counts[0] is None or counts[1] is None else (int(counts[0]), int(counts[1])),
+        choice.finish_reason == "length",
+        retries,
+    )
+
+
+def _text(value: object) -> str:
+    """Half a surrogate pair could not be sent back in the next request."""
+    return str(value or "").encode(errors="replace").decode()

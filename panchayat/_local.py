@@ -4,7 +4,7 @@ from typing import Any
 
 import orjson
 
-from environment.core import Episode, Json
+from environment.core import AnyWorld, Episode, Json
 from environment.errors import PanchayatError
 from environment.models import ResetParams, State
 from environment.policies import shown
@@ -43,6 +43,12 @@ class _LocalEnv(Env):
 
     def close(self) -> None:
         self._episode = None
+
+    def _world(self) -> AnyWorld:
+        return self._live().setup.world
+
+    def _grade(self) -> Json:
+        return self._live().final_grade().as_json()
 
     def _live(self) -> Episode:
         if self._episode is None:

@@ -60,14 +60,20 @@ class RemoteSession:
         return self._show(world, reply)
 
     def step(self, action: Any) -> Operation[Step]:
-        world, body = self._live_world(), b'{"action":%b}' % record(action)
+        world, body = self.live_world(), b'{"action":%b}' % record(action)
         key = {"Idempotency-Key": str(uuid.uuid4())}
         reply = yield from self._call("POST", f"/{world.name}/step", body, key)
         return Step(self._show(world, reply), reply["reward"], reply["done"], reply["metadata"])
 
     def state(self) -> Operation[State]:
-        world = self._live_world()
+        world = self.live_world()
         return world.state_model.model_validate((yield from self._call("GET", "/state")))
+
+    def grade(self) -> Operation[Json]:
+        replay = (yield from self.state()).replay
+        grade: Json = yield from self._call("POST", "/grader", json.dumps(replay).encode())
+        del grade["grader_score"]
+        return grade
 
     def close(self) -> Operation[None]:
         if self._held:
@@ -76,7 +82,7 @@ class RemoteSession:
             with suppress(PanchayatError):
                 yield from self._call("DELETE", "/session", retries=min(1, self._retries))
 
-    def _live_world(self) -> AnyWorld:
+    def live_world(self) -> AnyWorld:
         if self._world is None:
             raise PanchayatError("no_episode", "There is no episode. Call reset() first.")
         return self._world

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 
 import httpx
 
-from environment.core import Json
+from environment.core import AnyWorld, Json
 from environment.models import State
 from panchayat._env import Env, Step, fork_params, settings
 from panchayat._protocol import Operation, RemoteSession
@@ -77,6 +77,12 @@ class _RemoteEnv(Env):
             self._run(self._session.close())
             self._http.close()
             self._http = None
+
+    def _world(self) -> AnyWorld:
+        return self._session.live_world()
+
+    def _grade(self) -> Json:
+        return self._run(self._session.grade())
 
     def _run(self, operation: Operation[T]) -> T:
         self._http = self._http or httpx.Client(**_http_options(self._timeout))

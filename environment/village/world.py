@@ -140,6 +140,14 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
     def grade(self, state: Sitting, done: bool) -> Grade:
         return grader.grade(state, done)
 
+    def awards(self, state: Sitting) -> Mapping[str, int]:
+        return {
+            f"{scheme.name}/{family_id}": units
+            for scheme, made in state.decisions.items()
+            for family_id, units in zip(state.village.positions, made.given.tolist(), strict=True)
+            if units
+        }
+
     def oracle(self, state: Sitting) -> Json:
         return policies.as_action(state.village.positions, state.village.best_plans)
 

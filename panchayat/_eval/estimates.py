@@ -1,0 +1,63 @@
+"""Means with 95% intervals, and pass^k. Each value given is one case's, so they are independent."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+_PLACES = 6
+
+
+class Estimate(NamedTuple):
+    mean: float
+    ci95: tuple[float, float] | None  # None from a single case.
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """For values from 0 to 1: Wilson's interval, at the sample size that their spread implies.
+
+    On scores that lie close together it comes to Student's interval. On scores of 0 or 1, where
+    Student's covers too little, it comes to Wilson's. It never leaves 0..1.
+    """
+    count, mean = len(values), fmean(values)
+    if count == 1:
+        return Estimate(round(mean, _PLACES), None)
+    if max(values) - min(values) < 10**-_PLACES:
+        # No spread was seen, yet this share of all cases could differ and have been missed.
+        unseen = 1 - 0.025 ** (1 / count)
+        low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
+    else:
+        variance = float(np.var(values, ddof=1)) / count
+        pull = _student(count - 1) ** 2 * variance / (mean * (1 - mean))
+        reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
+        low, high = ((mean + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    return Estimate(round(mean, _PLACES), (round(low, _PLACES), round(high, _PLACES)))
+
+
+def difference(ones: Sequence[float], others: Sequence[float]) -> Estimate:
+    """The mean of one less the other, case by case."""
+    mean, ci95 = estimate([(1 + one - other) / 2 for one, other in zip(ones, others, strict=True)])
+
+    def back(value: float) -> float:
+        return round(2 * value - 1, _PLACES)
+
+    return Estimate(back(mean), ci95 and (back(ci95[0]), back(ci95[1])))
+
+
+def pass_k(cases: Sequence[Sequence[bool]], k: int) -> float | None:
+    """The chance that k trials of one case all succeed, from the cases with k or more trials."""
+    chances = [
+        math.comb(sum(case), k) / math.comb(len(case), k) for case in cases if len(case) >= k
+    ]
+    return round(fmean(chances), _PLACES) if chances else None
+
+
+@cache
+def _student(freedom: int) -> float:
+    """The t that holds 95%. As an angle, atan(t / √freedom), t has the density cos^(freedom-1)."""
+    edges = np.linspace(0, math.pi / 2, 50_001)
+    mass = np.cumsum(np.cos((edges[:-1] + edges[1:]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * mass[-1], mass, edges[1:]))

@@ -1,0 +1,1 @@
+"""`panchayat report`: run files as one HTML page."""
