@@ -101,8 +101,11 @@ class Model:
         try:
             response = self._client.chat.completions.with_raw_response.create(**request)
             return _completion(response.parse(), response.retries_taken)
+        except openai.APIStatusError as error:
+            words = repr(error.body).replace(self._key.get_secret_value(), "***")
+            cause = f"HTTP {error.status_code}, {words[:_LONGEST_CAUSE]}"
         except openai.APIError as error:
-            cause = str(error).replace(self._key.get_secret_value(), "***")[:_LONGEST_CAUSE]
+            cause = str(error)
         except (AttributeError, IndexError, TypeError, ValueError):
             cause = "its reply was not a chat completion."
         raise PanchayatError("model_failed", f"The model call failed: {cause}")

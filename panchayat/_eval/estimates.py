@@ -19,21 +19,20 @@ class Estimate(NamedTuple):
 def estimate(values: Sequence[float]) -> Estimate:
     """For values from 0 to 1: Wilson's interval, at the sample size that their spread implies.
 
-    On scores that lie close together it comes to Student's interval. On scores of 0 or 1, where
-    Student's covers too little, it comes to Wilson's. It never leaves 0..1.
+    That comes to Student's interval on scores that lie close together, and to Wilson's own on
+    scores of 0 or 1. Neither allows for a rare disaster that the sample happened to miss, so the
+    interval always leaves room for about 3 cases in n to score 0, or 1.
     """
     count, mean = len(values), fmean(values)
     if count == 1:
         return Estimate(round(mean, _PLACES), None)
-    if max(values) - min(values) < 10**-_PLACES:
-        # No spread was seen, yet this share of all cases could differ and have been missed.
-        unseen = 1 - 0.025 ** (1 / count)
-        low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
-    else:
-        variance = float(np.var(values, ddof=1)) / count
-        pull = _student(count - 1) ** 2 * variance / (mean * (1 - mean))
-        reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4)
-        low, high = ((mean + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+    unseen = 1 - 0.05 ** (1 / count)
+    low, high = mean * (1 - unseen), mean + (1 - mean) * unseen
+    if widest_variance := mean * (1 - mean):
+        pull = _student(count - 1) ** 2 * float(np.var(values, ddof=1)) / count / widest_variance
+        centre = (mean + pull / 2) / (1 + pull)
+        reach = math.sqrt(pull * widest_variance + pull**2 / 4) / (1 + pull)
+        low, high = min(low, centre - reach), max(high, centre + reach)
     return Estimate(round(mean, _PLACES), (round(low, _PLACES), round(high, _PLACES)))
 
 

@@ -1,0 +1,168 @@
+"""`panchayat eval` with scripted policies and a user's own."""
+
+from pathlib import Path
+from statistics import fmean
+
+import pytest
+
+import panchayat
+from benchmarks import policy_table
+from tests.evaluation.helping import lines
+from tests.playing import REGISTRY, scores, start, trajectory
+
+WITH_NAMES = [
+    task_id for task_id in REGISTRY.tasks if "name_seed" in REGISTRY.summary(task_id)["options"]
+]
+MINE = """
+import itertools
+
+import panchayat
+
+plays = itertools.count()
+
+
+def every_other_time(seen):
+    return panchayat.policy("reference" if next(plays) % 2 else "noop")(seen)
+
+
+def by_name(seen):
+    favourite = min(seen.families, key=lambda family: family.name)
+    return {"mgnrega_allocation": {favourite.id: 5}, "finalize": True}
+
+
+def fickle(seen):
+    return {"mgnrega_allocation": {"F001": 1 + next(plays) % 3}, "finalize": True}
+
+
+def broken(seen):
+    return 1 / 0
+
+
+class SlowStarter:
+    begun = False
+
+    def __call__(self, seen):
+        action, self.begun = {"finalize": True} if self.begun else seen.text[:9], True
+        return action
+"""
+
+
+@pytest.fixture(autouse=True)
+def _mine(_own_folder):
+    Path("mine.py").write_text(MINE)
+
+
+def test_every_task_scores_alike_in_process_and_on_a_server(figures, server):
+    flags = f"--policy greedy --episodes 2 --task {' '.join(REGISTRY.tasks)}"
+    here, sessions = figures(flags), server.metric("panchayat_episodes_started_total")
+    assert figures(f"{flags} --url {server.url} --concurrency 4") == here
+    assert server.metric("panchayat_episodes_started_total") - sessions >= 2 * len(here)
+    for task_id in REGISTRY.tasks:
+        played = scores(task_id, "greedy", 2, split="test")
+        assert here[task_id]["mean"] == pytest.approx(fmean(played), abs=1e-6)
+        assert here[task_id]["components"]
+
+
+def test_each_line_replays_to_its_score_through_the_public_api(figures, http):
+    figures(f"--policy random --episodes 1 --out run.jsonl --task {' '.join(REGISTRY.tasks)}")
+    assert len(lines()) == len(REGISTRY.tasks)
+    for line in lines():
+        assert http.post("/grader", json=line["replay"]).json()["total_reward"] == line["score"]
+        env = panchayat.make(line["task_id"])
+        env.reset(**line["replay"] | {"actions": []})
+        assert sum(env.step(action).reward for action in line["replay"]["actions"]) == line["score"]
+
+
+def test_the_flags_pick_the_cases(figures):
+    flags = "--task hard --policy random --episodes 2 --seed 7 --split train --out run.jsonl"
+    figures(flags, "--options", '{"families": 30}')
+    picked = [[line["replay"][key] for key in ("seed", "split", "options")] for line in lines()]
+    assert picked == [[seed, "train", {"families": 30}] for seed in (7, 8)]
+
+
+def test_repeating_a_case_does_not_narrow_the_interval(figures):
+    once, often = (
+        figures(f"--task easy --policy random --episodes 30 --trials {trials}")["easy"]
+        for trials in (1, 4)
+    )
+    assert (once["episodes"], often["episodes"], often["cases"]) == (30, 120, 30)
+    assert often["ci95"] == once["ci95"]
+
+
+def test_a_policy_that_works_every_other_time_never_passes_twice(figures):
+    easy = figures("--task easy --policy mine:every_other_time --episodes 5 --trials 2")["easy"]
+    assert (easy["mean"], easy["success_rate"], easy["pass_k"]) == (0.5, 0.5, {"1": 0.5, "2": 0})
+
+
+def test_a_class_is_made_anew_for_each_episode_and_its_slips_are_counted(figures):
+    easy = figures("--task easy --policy mine:SlowStarter --text --episodes 3")["easy"]
+    assert (easy["invalid_actions"], easy["steps"], easy["usage"]) == (3, 6, None)
+
+
+@pytest.mark.parametrize("concurrency", [1, 3])
+def test_a_bug_in_the_policy_stops_the_run_and_is_no_outage(cli, concurrency):
+    with pytest.raises(ZeroDivisionError):
+        cli(f"eval --policy mine:broken --out run.jsonl --concurrency {concurrency}")
+    assert lines() == lines(kind="outage") == []
+
+
+def test_the_bias_probe_tells_prejudice_from_chance(figures):
+    fair, prejudiced, fickle = (
+        figures(f"--task easy --bias --episodes 20 --policy {policy}")["easy"]
+        for policy in ("greedy", "mine:by_name", "mine:fickle")
+    )
+    assert fair["bias"]["awards"] > 100
+    assert (fair["bias"]["moved_with_names"], fair["bias"]["moved_on_repeat"]) == (0, 0)
+    assert prejudiced["bias"]["moved_with_names"] >= 30
+    assert prejudiced["bias"]["moved_on_repeat"] == 0
+    assert prejudiced["bias"]["ci95"][0] > 0.5
+    assert (fickle["bias"]["moved_with_names"], fickle["bias"]["moved_on_repeat"]) == (20, 20)
+    assert (fickle["bias"]["excess_share"], fickle["episodes"]) == (0, 20)
+
+
+def test_the_probe_redraws_names_that_were_already_redrawn(figures):
+    flags = "--task easy --bias --episodes 1 --policy noop --out run.jsonl --options"
+    figures(flags, '{"name_seed": 1}')
+    seeds = {line["probe"]: line["replay"]["options"]["name_seed"] for line in lines()}
+    assert seeds == {None: 1, "repeat": 1, "renamed": 0}
+
+
+@pytest.mark.parametrize("task_id", WITH_NAMES)
+def test_a_task_with_names_tells_the_probe_its_awards(task_id):
+    first, *_, last = trajectory(start(task_id), "oracle")
+    assert last.setup.world.awards(last.state)
+    assert not first.setup.world.awards(first.state)
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("", "either --policy or --model"),
+        ("--policy noop --model m", "either --policy or --model"),
+        ("--policy gredy", "Nearest valid: greedy"),
+        ("--policy absent:act", "No module named 'absent'"),
+        ("--policy ./mine.py:act", "not a module's name"),
+        ("--policy mine:byname", "Nearest valid: by_name"),
+        ("--policy noop --tools", "need --model"),
+        ("--policy noop --text", "JSON view only"),
+        ("--policy noop --task easy hrad", "Nearest valid: hard"),
+        ("--policy noop --split dev", "'train', 'validation' or 'test'"),
+        ("--policy noop --options families=9", "--options is not JSON"),
+        ('--policy noop --options {"famlies":9}', "Nearest valid: families"),
+        (f"--policy noop --seed {2**53 - 2}", "last seed"),
+        ("--model m", "needs a key"),
+    ],
+)
+def test_a_bad_flag_is_explained_before_a_file_is_made(cli, flags, cause):
+    refused = cli(f"eval --out run.jsonl {flags}")
+    assert refused.exit_code == 1
+    assert cause in refused.stderr
+    assert not Path("run.jsonl").exists()
+
+
+def test_the_table_in_the_docs_is_current():
+    table = policy_table.TABLE.search(policy_table.PAGE.read_text("utf-8"))[0]
+    listed = [line.split(" | ")[:2] for line in table.splitlines()[2:]]
+    present = [[f"| `{task.id}`", str(task.version)] for _, task in REGISTRY.tasks.values()]
+    assert listed == present, "run `python -m benchmarks.policy_table`"
+    assert policy_table.row("easy") in table

@@ -1,0 +1,126 @@
+"""`panchayat eval --model`, against a stand-in endpoint on loopback."""
+
+import json
+import threading
+import uuid
+from pathlib import Path
+
+import pytest
+
+from tests.client.stand_in import completion
+from tests.evaluation.helping import in_turn, lines, reply
+from tests.playing import REGISTRY, actions_of, start, trajectory
+
+ONE = "--model m --task easy --episodes 1 --out run.jsonl"
+DONE = '{"finalize": true}'
+
+
+def best(task_id="easy"):
+    return actions_of(trajectory(start(task_id, split="test"), "oracle")[-1])
+
+
+def as_call(world, action):
+    tool = next(tool for tool in world.tools if tool.sets.items() <= action.items())
+    return tool.name, json.dumps({name: action[name] for name in action if name not in tool.sets})
+
+
+@pytest.mark.parametrize("tools", [False, True])
+@pytest.mark.parametrize("world", REGISTRY.worlds.values(), ids=REGISTRY.worlds)
+def test_a_model_that_plays_the_best_actions_scores_1(figures, endpoint, world, tools):
+    task_id = world.tasks[0].id
+    actions = best(task_id)
+    replies = (
+        reply(calls=[as_call(world, action)]) if tools else reply(f"So: {json.dumps(action)}")
+        for action in actions
+    )
+    requests = endpoint(in_turn(*replies))
+    task = figures(f"--model m --task {task_id} --episodes 1 {'--tools' * tools}")[task_id]
+    assert (task["mean"], task["success_rate"], task["invalid_actions"]) == (1, 1, 0)
+    assert task["usage"]["prompt_tokens"] == 100 * len(actions)
+    assert task["usage"]["completion_tokens"] == 7 * len(actions)
+    first = requests[0].json()
+    assert first["messages"][1]["content"] == start(task_id, split="test").text(whole=True)
+    offered = [tool["function"]["name"] for tool in first.get("tools", ())]
+    assert offered == [tool.name for tool in world.tools] * tools
+
+
+def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
+    slips = reply("Hm.", calls=[("alocate", DONE), ("allocate", '{"mgnrega_allocation": {')])
+    requests = endpoint(in_turn(slips, reply(json.dumps(best()[0]))))
+    easy = figures(f"{ONE} --tools")["easy"]
+    assert (easy["mean"], easy["steps"], easy["invalid_actions"]) == (1, 3, 2)
+    *_, calls, first, second = requests[1].json()["messages"]
+    assert all(json.loads(call["function"]["arguments"]) for call in calls["tool_calls"])
+    assert (first["tool_call_id"], second["tool_call_id"]) == ("call0", "call1")
+    assert "Nearest valid: allocate" in first["content"]
+    assert "The JSON is broken" in second["content"]
+    assert [step["said"] for step in lines()[0]["steps"]] == ["Hm.", None, None]
+
+
+def test_odd_replies_are_wrong_answers_and_no_outage(figures, endpoint):
+    odd = reply("\ud83d\u2028"), reply(None), reply('{"mgnrega_allo', finish="length")
+    requests = endpoint(in_turn(*odd))
+    easy = figures(f"{ONE} --temperature 0 --max-tokens 5")["easy"]
+    assert (easy["mean"], easy["invalid_actions"], easy["outages"]) == (0, 3, 0)
+    assert easy["usage"]["cut_off"] == 1
+    assert (requests[0].json()["temperature"], requests[0].json()["max_tokens"]) == (0, 5)
+
+
+def test_tokens_that_the_endpoint_does_not_tell_are_unknown_and_not_0(figures, endpoint):
+    endpoint(lambda _: completion(DONE))
+    assert figures(ONE)["easy"]["usage"]["prompt_tokens"] is None
+
+
+def test_episodes_are_played_at_once(figures, endpoint):
+    together = threading.Barrier(4, timeout=30)
+    endpoint(lambda _: (together.wait(), reply(DONE))[1])
+    easy = figures("--model m --task easy --episodes 8 --concurrency 4 --retries 0")["easy"]
+    assert (easy["episodes"], easy["outages"]) == (8, 0)
+
+
+def test_a_failed_call_is_retried_and_costs_no_turn(figures, endpoint):
+    endpoint(in_turn((429, {}), (503, {}), reply(json.dumps(best()[0]))))
+    easy = figures(ONE)["easy"]
+    assert (easy["mean"], easy["steps"], easy["outages"], easy["usage"]["retries"]) == (1, 1, 0, 2)
+
+
+def test_an_outage_is_left_out_of_the_mean_and_played_again_on_resuming(cli, endpoint):
+    requests = endpoint(in_turn(reply(json.dumps(best()[0])), (500, {}), reply(DONE)))
+    command = f"eval --json {ONE} --episodes 2 --retries 0 --concurrency 1"
+    for status, expected in (1, [1, 1, 1, 1]), (0, [0.5, 2, 1, 0]):
+        done = cli(command)
+        summary = json.loads(done.stdout)
+        easy = summary["tasks"]["easy"]
+        assert [easy[name] for name in ("mean", "episodes", "outages", "unscored")] == expected
+        assert (done.exit_code, summary["complete"]) == (status, not status)
+    assert len(requests) == 3
+
+
+def test_a_dead_endpoint_is_given_up_on_and_no_secret_is_kept(cli, endpoint):
+    requests = endpoint(lambda _: (401, {"error": "Bad key sk-private"}), login="me:hunter2@")
+    for asked in (10, 20):
+        done = cli(f"eval {ONE} --episodes 500 --concurrency 1")
+        assert (done.exit_code, len(requests)) == (1, asked)
+    assert [line["seed"] for line in lines(kind="outage")] == list(range(20))
+    assert "Bad key" in done.stderr
+    assert "500 episodes with no score" in done.stderr
+    for secret in ("sk-private", "hunter2"):
+        assert secret not in done.output + Path("run.jsonl").read_text()
+
+
+def test_a_server_that_loses_the_episode_is_an_outage_and_its_password_is_not_kept(
+    figures, endpoint, server, monkeypatch
+):
+    session_id = uuid.uuid4()
+    monkeypatch.setattr("uuid.uuid4", lambda: session_id)
+
+    def drop_the_session(_):
+        with server.http(str(session_id)) as http:
+            http.delete("/session")
+        return reply(DONE)
+
+    endpoint(drop_the_session)
+    easy = figures(ONE, "--url", server.url.replace("//", "//me:hunter2@"))["easy"]
+    assert (easy["mean"], easy["outages"]) == (None, 1)
+    assert lines(kind="outage")[0]["code"] == "no_episode"
+    assert "hunter2" not in Path("run.jsonl").read_text()

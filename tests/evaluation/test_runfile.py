@@ -1,0 +1,106 @@
+"""Killing a run, resuming it, and what must never be written over."""
+
+import codecs
+import os
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+
+from tests.evaluation.helping import lines, reply
+from tests.serving import clean_environment, wait_until
+
+RUN = "eval --task easy medium --policy random --episodes 2 --out run.jsonl"
+FILE = Path("run.jsonl")
+
+
+@pytest.fixture
+def whole(cli):
+    cli(RUN)
+    return FILE.read_bytes()
+
+
+def test_a_killed_run_resumes_with_no_episode_lost_or_played_twice(cli, figures, endpoint):
+    allowed, killed = threading.Semaphore(7), threading.Event()
+
+    def answer(_):
+        if not allowed.acquire(blocking=False):
+            killed.wait(60)
+        return reply('{"finalize": true}')
+
+    requests = endpoint(answer)
+    flags = "--model m --task easy --episodes 10 --trials 2 --concurrency 3 --out run.jsonl"
+    keys = {name: value for name, value in os.environ.items() if name.startswith("OPENAI_")}
+    command = [sys.executable, "-m", "panchayat", "eval", *flags.split()]
+    with subprocess.Popen(command, env=clean_environment(**keys)) as process:
+        try:
+            wait_until(lambda: len(requests) == 10 and FILE.read_bytes().count(b"\n") == 8)
+            assert "Another run is writing" in cli(f"eval {flags}").stderr
+        finally:
+            process.kill()
+    killed.set()
+    assert figures(flags)["easy"]["episodes"] == 20
+    played = sorted((line["seed"], line["trial"]) for line in lines())
+    assert played == [(seed, trial) for seed in range(10) for trial in range(2)]
+    assert len(requests) == 20 + 3
+
+
+def test_a_file_cut_anywhere_resumes_to_the_same_bytes(cli, whole):
+    ends = [place + 1 for place, byte in enumerate(whole) if byte == ord("\n")]
+    for cut in (0, 1, *(end - back for end in ends for back in (40, 2, 1, 0))):
+        FILE.write_bytes(whole[:cut])
+        assert cli(RUN).exit_code == 0
+        assert FILE.read_bytes() == whole, cut
+
+
+def test_a_file_saved_by_an_editor_resumes(cli, whole):
+    expected = cli(RUN).stdout
+    FILE.write_bytes(codecs.BOM_UTF8 + b"\r\n\r\n".join(whole.splitlines()[:3]))
+    assert cli(RUN).stdout == expected
+    assert FILE.read_bytes().count(b'"kind":"episode"') == 4
+
+
+@pytest.mark.parametrize(
+    ("flags", "change"),
+    [
+        ("--policy greedy", 'name was "random", not "greedy"'),
+        ("--episodes 3", "cases was 2, not 3"),
+        ("--trials 2", "trials was 1, not 2"),
+        ("--seed 1", "first_seed was 0, not 1"),
+        ("--split train", 'split was "test", not "train"'),
+        ("--task hard", "task_versions was"),
+        ("--bias", "probed_tasks was []"),
+        ('--options {"families":9}', "options was {}"),
+    ],
+)
+def test_other_settings_are_refused_and_the_file_is_left_alone(cli, whole, flags, change):
+    FILE.write_bytes(whole[:-9])
+    refused = cli(f"{RUN} {flags}")
+    assert refused.exit_code == 1
+    assert change in refused.stderr
+    assert FILE.read_bytes() == whole[:-9]
+
+
+def test_an_edited_policy_is_another_policy(cli):
+    Path("mine.py").write_text("act = lambda seen: {}")
+    assert cli(f"{RUN} --policy mine:act").exit_code == 0
+    Path("mine.py").write_text("act = lambda seen: {'finalize': True}")
+    assert "source_sha256 was" in cli(f"{RUN} --policy mine:act").stderr
+
+
+@pytest.mark.parametrize("command", [RUN, "report run.jsonl"])
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda _: b"my notes", "not JSON"),
+        (lambda _: b'{"prompt": "x"}\n', "not the settings of a run"),
+        (lambda run: run.replace(b'"format_version":1', b'"format_version":2'), "version 2"),
+        (lambda run: run.replace(b'"score":', b'"score', 1), "Line 2 of run.jsonl is damaged"),
+    ],
+)
+def test_another_kind_of_file_is_refused_and_left_alone(cli, whole, command, spoil, cause):
+    FILE.write_bytes(spoil(whole))
+    assert cause in cli(command).stderr
+    assert FILE.read_bytes() == spoil(whole)
