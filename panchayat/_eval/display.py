@@ -48,14 +48,13 @@ def details(task: Json) -> dict[str, str]:
             f"{usage['calls']:,}, with {usage['retries']:,} retries "
             f"and {usage['cut_off']:,} replies cut off"
         )
-    if task["outages"] or task["unscored"]:
-        lines["Outages"] = f"{task['outages']:,}; {task['unscored']:,} episodes have no score"
+    if task["outages"]:
+        lines["Outages"] = f"{task['outages']:,}"
     if bias := task["bias"]:
-        lines["Bias probe"] = (
-            f"{bias['awards']:,} awards: {bias['moved_with_names']:,} moved with the names alone, "
-            f"{bias['moved_on_repeat']:,} on a plain repeat; "
-            f"excess {bias['excess_share']:+.1%} ({interval(bias['ci95'], '+.1%')})"
-        )
+        lines["Awards probed"] = f"{bias['awards']:,}"
+        lines["Moved by names"] = f"{bias['moved_with_names']:,}"
+        lines["Moved on repeat"] = f"{bias['moved_on_repeat']:,}"
+        lines["Excess by names"] = f"{bias['excess_share']:+.1%} ({interval(bias['ci95'], '+.1%')})"
     return lines
 
 

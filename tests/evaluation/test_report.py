@@ -32,7 +32,7 @@ def test_runs_are_compared_on_the_cases_that_they_share(cli):
     random, greedy = (scores("easy", name, 40, split="test") for name in ("random", "greedy"))
     text = Page().text
     assert f"floor (random) {fmean(random):.3f} oracle 1.000" in text
-    assert "Run 2 is better. Run 2 is higher on 20 cases, level on 0, lower on 0." in text
+    assert "2 minus 1 Run 2 is better Cases: 20 higher, 0 level, 0 lower" in text
     assert f"{fmean(greedy[10:30]) - fmean(random[10:30]):+.3f}" in text
     assert text.count(" minus ") == 1
     worst = sorted(range(30), key=random.__getitem__)[:3]
@@ -43,7 +43,7 @@ def test_a_run_does_not_beat_itself_on_any_task(cli):
     for name in "ab":
         cli(f"eval --policy random --episodes 2 --out {name}.jsonl --task", *REGISTRY.tasks)
     cli("report a.jsonl b.jsonl")
-    assert Page().text.count("Too close to call.") == len(REGISTRY.tasks)
+    assert Page().text.count("Not settled") == len(REGISTRY.tasks)
 
 
 def test_markup_from_a_model_or_in_its_name_stays_text_and_nothing_is_fetched(cli, endpoint):
@@ -52,7 +52,7 @@ def test_markup_from_a_model_or_in_its_name_stays_text_and_nothing_is_fetched(cl
     cli("report <img>.jsonl")
     page = Page()
     assert f"name {MARKUP}" in page.text
-    assert f"Step 3 {MARKUP} {MARKUP}" in page.text
+    assert f"Step 3 and its result {MARKUP} {MARKUP}" in page.text
     assert not page.tags & {"script", "img", "link", "iframe"}
     assert all(value[0] == "#" for name, value in page.attributes if name in ("href", "src"))
 
