@@ -11,10 +11,7 @@ from environment.errors import unknown
 from environment.tools import OBSERVE, action_of, tool_definitions
 from panchayat._eval.records import Usage
 from panchayat._llm import Completion, Model, ToolCall
-
-_JOB = "Do the job described below as well as you can. You may think first, but "
-_IN_JSON = _JOB + "end each reply with exactly one JSON object: your next action."
-_WITH_TOOLS = _JOB + "take each action by calling a tool, with the action's fields as arguments."
+from panchayat._prompts import IN_JSON, WITH_TOOLS
 
 
 class Agent(ABC):
@@ -29,7 +26,7 @@ class Agent(ABC):
 
 
 class ChatAgent(Agent):
-    def __init__(self, model: Model, instructions: str = _IN_JSON) -> None:
+    def __init__(self, model: Model, instructions: str = IN_JSON) -> None:
         self._model = model
         self._messages: list[Json] = [{"role": "system", "content": instructions}]
         self._replies: list[Completion] = []
@@ -60,7 +57,7 @@ class ToolAgent(ChatAgent):
     """Each call is a step, in the order given. A reply with no call is played as text."""
 
     def __init__(self, model: Model, world: AnyWorld) -> None:
-        super().__init__(model, _WITH_TOOLS)
+        super().__init__(model, WITH_TOOLS)
         self._world = world
         # The conversation holds all that `observe` tells, and a free call could go on for ever.
         self._tools = {
