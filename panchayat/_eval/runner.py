@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from multiprocessing.pool import ThreadPool
 
+from api.wire import REFUSALS
 from environment import __version__
 from environment.core import Json
 from environment.errors import PanchayatError
@@ -14,7 +15,9 @@ from panchayat._eval.playing import open_env, play
 from panchayat._eval.records import Outage, Plan, Run, Scored, Slot
 
 # The fault of the network, the endpoint or the server, and so no answer of the player's.
-_OUTAGES = {"model_failed", "unreachable", "bad_reply", "no_episode", "server_full", "store_down"}
+_OUTAGES = {"model_failed", "unreachable", "bad_reply", "no_episode"} | {
+    code for code, refusal in REFUSALS.items() if refusal.status == 503
+}
 _OUTAGES_IN_A_ROW = 10
 
 
