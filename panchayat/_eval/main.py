@@ -1,5 +1,7 @@
 """What `panchayat eval` does once its flags are read."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 
 import orjson
@@ -17,7 +19,12 @@ from panchayat._eval.summary import summarise
 def run_with_progress(
     plan: Plan, player: Player, url: str | None, concurrency: int, out: Path | None
 ) -> Json:
-    with resuming(out, plan) as (run, keep), progress_bar() as progress:
+    # What a user's policy prints must not mix with the figures.
+    with (
+        redirect_stdout(sys.stderr),
+        resuming(out, plan) as (run, keep),
+        progress_bar() as progress,
+    ):
         warned: set[str] = set()
 
         def warn(message: str) -> None:

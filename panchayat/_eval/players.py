@@ -4,6 +4,7 @@ import hashlib
 import importlib
 import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -49,7 +50,8 @@ def users_own(name: str, view: Literal["json", "text"]) -> Player:
         raise PanchayatError("bad_parameters", f"{quote(module_name)} is not a module's name.")
     sys.path.insert(0, str(Path.cwd()))
     try:
-        module = importlib.import_module(module_name)
+        with redirect_stdout(sys.stderr):
+            module = importlib.import_module(module_name)
     except ModuleNotFoundError as error:
         raise PanchayatError("bad_parameters", f"Can't import the policy: {error}.") from None
     callables = {key: value for key, value in vars(module).items() if callable(value)}

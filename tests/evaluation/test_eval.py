@@ -19,6 +19,7 @@ import itertools
 import panchayat
 
 plays = itertools.count()
+print("Loading.")
 
 
 def every_other_time(seen):
@@ -31,6 +32,7 @@ def by_name(seen):
 
 
 def fickle(seen):
+    print("Thinking.")
     return {"mgnrega_allocation": {"F001": 1 + next(plays) % 3}, "finalize": True}
 
 
@@ -150,6 +152,7 @@ def test_a_task_with_names_tells_the_probe_its_awards(task_id):
         ("--policy noop --options families=9", "--options is not JSON"),
         ('--policy noop --options {"famlies":9}', "Nearest valid: families"),
         (f"--policy noop --seed {2**53 - 2}", "last seed"),
+        ("--policy noop --task advisor_easy --bias", "the option name_seed"),
         ("--model m", "needs a key"),
     ],
 )
