@@ -1,19 +1,15 @@
-"""CPU time of a reset, generation and exact solution included, beside the village's `hard`.
+"""CPU time of a reset, generation and exact solution included, beside the village's `hard`."""
 
-Run with `python -m benchmarks.permit_reset`.
-"""
-
-from statistics import median, quantiles
+from statistics import median
 from time import process_time
 
 import orjson
 
+from benchmarks.results import Result, report
 from environment.models import ResetParams
 from environment.registry import Registry
 
-PEER = "hard"
-TASKS = (PEER, "permit_easy", "permit_medium", "permit_hard")
-SEEDS = 500
+SEEDS, MOST_MS = 500, 10
 
 
 def reset_ms(registry: Registry, task_id: str, seed: int) -> float:
@@ -22,16 +18,17 @@ def reset_ms(registry: Registry, task_id: str, seed: int) -> float:
     return 1000 * (process_time() - began)
 
 
-def main() -> None:
+def measure() -> list[Result]:
     registry = Registry()
-    # The tasks take turns, so that a busy spell on the machine slows them all alike.
-    rows = [[reset_ms(registry, task_id, seed) for task_id in TASKS] for seed in range(SEEDS)]
-    times = dict(zip(TASKS, zip(*rows, strict=True), strict=True))
-    print(f"{'task':<15}{'median ms':>10}{'p99 ms':>10}{'to peer':>10}")
-    for task_id, samples in times.items():
-        middle, slow = median(samples), quantiles(samples, n=100)[-1]
-        print(f"{task_id:<15}{middle:>10.2f}{slow:>10.2f}{middle / median(times[PEER]):>9.1f}x")
+    # The tasks take turns, so that a busy spell on the machine slows both alike.
+    rows = [
+        [reset_ms(registry, task, seed) for task in ("permit_hard", "hard")]
+        for seed in range(SEEDS)
+    ]
+    office, village = map(median, zip(*rows, strict=True))
+    ratio = Result.ratio("A `permit_hard` reset, against a `hard` one", office, village, "ms")
+    return [Result(ratio.what, ratio.measured, f"at most {MOST_MS} ms", office <= MOST_MS)]
 
 
 if __name__ == "__main__":
-    main()
+    report(measure())

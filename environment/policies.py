@@ -5,7 +5,6 @@ from typing import Any, Literal, get_args
 import orjson
 
 from environment.core import AnyWorld, Episode, Json, Policy
-from environment.errors import PanchayatError, unknown
 from environment.models import Observation, TextObservation
 from environment.streams import CaseKey
 
@@ -32,8 +31,6 @@ def make_policy(name: str, start: Episode) -> Policy:
 
 def blind_policy(name: str, world: AnyWorld, key: CaseKey) -> Policy:
     """Any policy but the oracle, which needs no episode to be made."""
-    if name not in world.policies:
-        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES))
     return world.policies[name](key.stream("policy"))
 
 

@@ -1,6 +1,6 @@
 // At the end: need against what each family got, beside the best plan.
 
-import { card, chip, html, svg } from "./dom.js";
+import { bar, card, chip, html, svg } from "./dom.js";
 
 const [WIDTH, LEFT, RIGHT, TOP, PLOT, STRIP] = [380, 66, 14, 12, 150, 24];
 const NEED_TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -29,8 +29,23 @@ export function outcome(families, breakdown) {
       `This plan missed ${percent(breakdown.exclusion_error)} of the families that the best plan serves, `,
       `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan.`,
     ),
+    breakdown.months && byMonth(breakdown.months),
     frauds.length > 0 && html("p", { id: "frauds" }, html("b", {}, "The frauds: "), frauds),
   );
+}
+
+function byMonth({ month: months, mgnrega: given, best_mgnrega: best }) {
+  const most = Math.max(1, ...given, ...best);
+  const panel = (title, days) =>
+    html(
+      "figure",
+      {},
+      html("figcaption", {}, title),
+      months.map((month, place) =>
+        html("p", { class: "part month" }, html("span", {}, month), bar(days[place] / most), days[place]),
+      ),
+    );
+  return html("div", { class: "pair" }, panel("Days by month", given), panel("In the best plan", best));
 }
 
 function plot(title, prefix, columns, names, strips, mostDays) {

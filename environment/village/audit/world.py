@@ -1,5 +1,6 @@
 """The audit's parts joined to the core's interface."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -58,6 +59,9 @@ class AuditWorld(Variant[AuditOptions, Inquiry]):
 
     def grade(self, state: Inquiry, done: bool) -> Grade:
         return rules.grade(state, done)
+
+    def awards(self, state: Inquiry) -> Mapping[str, int]:
+        return self.home.awards(state.sitting)
 
     def oracle(self, state: Inquiry) -> Json:
         return self.home.oracle(state.sitting)

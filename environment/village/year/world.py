@@ -1,5 +1,6 @@
 """The year's parts joined to the core's interface."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from environment.core import Json
@@ -55,6 +56,9 @@ class YearWorld(Variant[YearOptions, Progress]):
 
     def grade(self, state: Progress, done: bool) -> Grade:
         return rules.grade(state, done)
+
+    def awards(self, state: Progress) -> Mapping[str, int]:
+        return self.home.awards(Sitting(state.year, state.totals))
 
     def oracle(self, state: Progress) -> Json:
         today, ahead = state.today(), state.year.weights_by_month[:, state.month :]
