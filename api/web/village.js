@@ -14,13 +14,12 @@ const LISTS = [
 ];
 const CARDS = ["none", "white", "yellow", "pink"];
 const rupees = (amount) => `₹${amount.toLocaleString("en-IN")}`;
-const needOf = (family) => family.need_score ?? family.field_visit?.need_score ?? null;
 
 export function board({ task, frame, first, live, draft, act }) {
   const seen = frame.observation;
   const blank = () => ({ days: new Map(), ...Object.fromEntries(LISTS.map((list) => [list.field, new Set()])) });
   draft.plan ??= blank();
-  draft.order ??= { label: "Need", sign: -1 };
+  draft.order ??= { column: 1, sign: -1 };
   const plan = live ? draft.plan : blank();
   const meters = html("div", { class: "meters" });
   const drawMeters = () => fill(meters, budgets(seen, first.observation, plan));
@@ -85,7 +84,7 @@ function columns(seen, plan, changed) {
   const figure = (label, by, format = String) => ({ label, by, cell: (f) => format(by(f)), kind: "figure" });
   const shown = [
     { label: "Family", by: (family) => family.id, cell: familyCell, kind: "family" },
-    { label: "Need", by: (family) => needOf(family) ?? -1, cell: needCell, kind: "need" },
+    { label: "Need", by: (family) => family.need_score, cell: needCell, kind: "need" },
     figure("Income", (family) => family.monthly_income, rupees),
     figure("Size", (family) => family.dependents),
     figure("Acres", (family) => family.land_acres),
@@ -93,14 +92,15 @@ function columns(seen, plan, changed) {
     figure("Card", (family) => CARDS.indexOf(family.current_ration_card), (place) => CARDS[place]),
     figure("Worked", (family) => family.past_mgnrega_days_this_year),
   ];
+  // An audit hides need, and has the registers' records in its place.
   if (seen.families[0].records) {
     const hits = recordHits(seen.families);
-    const cell = (family) => [
-      hits(family).map((hit) => html("p", {}, hit)),
-      family.field_visit &&
-        html("p", { class: family.field_visit.is_anomaly ? "penalty" : "cleared" }, family.field_visit.finding),
+    const evidence = (family) => [
+      hits(family).map((hit) => html("p", { class: "record" }, hit)),
+      family.field_visit && finding(family.field_visit),
     ];
-    shown.push({ label: "Records", by: (family) => hits(family).length, cell, kind: "records" });
+    shown[0].cell = (family) => [familyCell(family), evidence(family)];
+    shown[1] = figure("Flags", (family) => hits(family).length, (count) => count || "none");
   }
   if (!plan) return shown;
   if (seen.available_resources.mgnrega_days) {
@@ -111,6 +111,11 @@ function columns(seen, plan, changed) {
     if (seen.available_resources[resource]) shown.push({ label, cell, kind: "input" });
   }
   return shown;
+}
+
+function finding({ is_anomaly: isFraud, need_score: need, finding }) {
+  const verdict = isFraud ? "A fraud." : `Honest, with a need of ${need.toFixed(2)}.`;
+  return html("p", { class: isFraud ? "record penalty" : "record cleared" }, `${verdict} ${finding}`);
 }
 
 function recordHits(families) {
@@ -141,10 +146,7 @@ function familyCell(family) {
   ];
 }
 
-function needCell(family) {
-  const need = needOf(family);
-  return need === null ? html("span", { class: "muted" }, "unknown") : [need.toFixed(2), bar(need, "warm")];
-}
+const needCell = ({ need_score: need }) => [need.toFixed(2), bar(need, "warm")];
 
 function daysInput({ id }, days, changed) {
   const oninput = ({ target }) => {
@@ -168,19 +170,18 @@ function familyTable(shown, families, order) {
     ]),
   );
   const body = html("tbody");
-  const headings = shown.map(({ label, by, kind }) => {
+  const headings = shown.map(({ label, by, kind }, column) => {
     const resort = () => {
-      Object.assign(order, { label, sign: order.label === label ? -order.sign : kind === "family" ? 1 : -1 });
+      Object.assign(order, { column, sign: order.column === column ? -order.sign : kind === "family" ? 1 : -1 });
       sort();
     };
     return html("th", { scope: "col", class: kind }, by ? button(label, resort) : label);
   });
 
   function sort() {
-    const place = Math.max(0, shown.findIndex(({ label }) => label === order.label));
-    const { by } = shown[place];
+    const { by } = shown[order.column];
     headings.forEach((heading) => heading.removeAttribute("aria-sort"));
-    headings[place].setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
+    headings[order.column].setAttribute("aria-sort", order.sign > 0 ? "ascending" : "descending");
     const sorted = families.toSorted((a, b) => order.sign * ((by(a) > by(b)) - (by(a) < by(b))));
     fill(body, sorted.map((family) => rows.get(family)));
   }
