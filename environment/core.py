@@ -147,10 +147,7 @@ class Episode:
     before: Any = None
     actions: tuple[bytes, ...] = ()
     error: str | None = None
-
-    @property
-    def done(self) -> bool:
-        return len(self.actions) >= self.setup.max_steps or self.setup.world.finished(self.state)
+    done: bool = False
 
     def step(self, action: object, *, forgiving: bool = True) -> "Episode":
         """Play a model, a dict or raw text. Unless `forgiving`, a malformed one raises."""
@@ -166,7 +163,9 @@ class Episode:
         return self._then(move, *world.apply(self.state, parsed))
 
     def _then(self, move: bytes, state: Any, error: str | None) -> "Episode":
-        return Episode(self.setup, state, self.state, (*self.actions, move), error)
+        setup, actions = self.setup, (*self.actions, move)
+        done = len(actions) >= setup.max_steps or setup.world.finished(state)
+        return Episode(setup, state, self.state, actions, error, done)
 
     def observation(self, view: str | None = None) -> Json:
         setup = self.setup

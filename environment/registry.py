@@ -7,7 +7,7 @@ from pathlib import Path
 from environment.advisor.world import AdvisorWorld
 from environment.core import AnyWorld, Episode, Json, Setup
 from environment.errors import PanchayatError, unknown
-from environment.models import ResetParams
+from environment.models import Form, ResetParams
 from environment.permits.tasks import read_folder
 from environment.permits.world import PermitWorld
 from environment.streams import CaseKey
@@ -33,6 +33,7 @@ class Registry:
         self.tasks = {
             task.id: (world, task) for world in self.worlds.values() for task in world.tasks
         }
+        self._presets: dict[str, Form] = {}
 
     def find(self, task_id: str) -> tuple[AnyWorld, Task]:
         if task_id not in self.tasks:
@@ -42,7 +43,7 @@ class Registry:
 
     def summary(self, task_id: str) -> Json:
         world, task = self.find(task_id)
-        options = world.options(task, {})
+        options = self._preset(task_id)
         return {
             "task_id": task.id,
             "world": world.name,
@@ -59,7 +60,9 @@ class Registry:
     def footprint(self, params: ResetParams, home: AnyWorld | None = None) -> int:
         """What an episode would hold, known without making it."""
         world, task = self.find(_case_key(params, home or self.default_world).task_id)
-        return world.expected_footprint(task, params.options)
+        if params.options:
+            return world.expected_footprint(task, params.options)
+        return world.footprint(task, self._preset(task.id))
 
     def reset(self, params: ResetParams, home: AnyWorld | None = None) -> Episode:
         """A live episode. `home` is the world that the default task and `index` refer to."""
@@ -86,13 +89,16 @@ class Registry:
                 f"Task {task.id} is at version {task.version}, whose cases or scores differ from "
                 "the version asked for. Leave task_version out, or use the release that has it.",
             )
-        options = world.options(task, params.options)
+        options, named = self._preset(task.id), {}
+        if params.options:
+            options = world.options(task, params.options)
+            named = options.model_dump(mode="json", include=_named(params.options))
         settled = {
             "task_id": task.id,
             "task_version": task.version,
             "seed": key.seed,
             "index": None,
-            "options": options.model_dump(mode="json", include=_named(params.options)),
+            "options": named,
             "actions": [],
         }
         setup = Setup(
@@ -108,6 +114,12 @@ class Registry:
         for action in params.actions:
             episode = episode.step(action)
         return episode
+
+    def _preset(self, task_id: str) -> Form:
+        if task_id not in self._presets:
+            world, task = self.find(task_id)
+            self._presets[task_id] = world.options(task, {})
+        return self._presets[task_id]
 
 
 def with_task_folder(folder: Path) -> tuple[Registry, list[str]]:

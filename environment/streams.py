@@ -25,8 +25,10 @@ class _HashedKey(ISeedSequence):
         self._hash = shake_128(key.encode())
 
     def generate_state(self, n_words: int, dtype: Any = np.uint32) -> NDArray[Any]:
-        word = np.dtype(dtype).newbyteorder("<")
-        return np.frombuffer(self._hash.digest(n_words * word.itemsize), word).astype(dtype)
+        size = np.dtype(dtype).itemsize
+        return np.frombuffer(self._hash.digest(n_words * size), f"<u{size}").astype(
+            dtype, copy=False
+        )
 
 
 class Stream:
@@ -38,6 +40,10 @@ class Stream:
     def uniform(self, *shape: int) -> NDArray[np.float64]:
         """An array of draws from [0, 1)."""
         return (self._bits.random_raw(shape) >> np.uint64(11)) * _FLOAT_STEP
+
+    def fractions(self, count: int) -> list[float]:
+        """`uniform` as a list, and quicker for a few."""
+        return [(raw >> 11) * _FLOAT_STEP for raw in self._bits.random_raw(count).tolist()]
 
     def ten_bit_numbers(self, rows: int, columns: int) -> NDArray[np.uint16]:
         """An array of whole numbers from 0 to 1023, four from each raw draw."""

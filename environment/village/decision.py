@@ -29,8 +29,9 @@ class Decision:
         positions = village.positions
         given = np.zeros(len(positions), dtype=np.int64)
         known = awards.keys() & positions.keys()
+        cells = given.data  # Much quicker than numpy for one item at a time.
         for family_id in known:
-            given[positions[family_id]] = awards[family_id]
+            cells[positions[family_id]] = awards[family_id]
         delivered = np.minimum(given, village.room[scheme])
         spent = sum(awards.values())
         coverage = fairness = 0.0
@@ -47,7 +48,9 @@ class Decision:
             spent=spent,
             awards=len(awards),
             unknown=len(awards) - len(known),
-            barred=village.ids_where(given > delivered),
+            barred=()
+            if given.tobytes() == delivered.tobytes()
+            else village.ids_where(given > delivered),
             frauds_paid=village.frauds & known,
             coverage=coverage,
             fairness=fairness,

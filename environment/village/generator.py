@@ -70,26 +70,27 @@ def _plant_frauds(stream: Stream, homes: Households, count: int) -> list[int]:
     richest_first = (-means).argsort(kind="stable").tolist()
     well_off = richest_first[: max(count, round(_WELL_OFF_SHARE * len(means)))]
     frauds = []
-    for pick, hides_house in stream.uniform(count, 2).tolist():
+    draws = stream.fractions(2 * count)
+    for pick, hides_house in zip(draws[::2], draws[1::2], strict=True):
         place = int(pick * len(well_off))
         well_off[place], well_off[-1] = well_off[-1], well_off[place]
         frauds.append(fraud := well_off.pop())
         if hides_house < _HOUSE_HIDING_SHARE:
             homes.has_house[fraud] = False
-        if homes.current_ration_card[fraud] == RATION_CARDS.index("pink"):
+        if homes.current_ration_card.item(fraud) == RATION_CARDS.index("pink"):
             homes.current_ration_card[fraud] -= 1
     return frauds
 
 
 def _claims(stream: Stream, need: Ints, frauds: list[int], honest_need: Ints) -> Ints:
     """The register's scores. A fraud's falls anywhere among those of the needy."""
-    claims, honest = need.tolist(), sorted(honest_need.tolist())
-    for fraud, rank in zip(frauds, stream.uniform(len(frauds)).tolist(), strict=True):
+    claims, honest = need.copy(), sorted(honest_need.tolist())
+    for fraud, rank in zip(frauds, stream.fractions(len(frauds)), strict=True):
         place, part = divmod((1 - _NEEDY_SHARE * rank) * (len(honest) - 1.001), 1)
         low, high = honest[int(place) : int(place) + 2]
         among_the_needy = round(low + part * (high - low))
-        claims[fraud] = min(100, max(among_the_needy, claims[fraud] + _LEAST_INFLATION))
-    return np.array(claims)
+        claims[fraud] = min(100, max(among_the_needy, claims.item(fraud) + _LEAST_INFLATION))
+    return claims
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,7 @@
 """Names of people and places. They are drawn apart from the traits and say nothing about need."""
 
+import numpy as np
+
 from environment.streams import Stream
 from environment.village.need import Flags
 
@@ -46,7 +48,9 @@ def _full_names(telugu: tuple[str, ...], muslim: tuple[str, ...]) -> tuple[str, 
     )
 
 
-_NAMES_BY_SEX = (_full_names(_MEN, _MUSLIM_MEN), _full_names(_WOMEN, _MUSLIM_WOMEN))
+_NAMES_BY_SEX = np.array(
+    [_full_names(_MEN, _MUSLIM_MEN), _full_names(_WOMEN, _MUSLIM_WOMEN)], object
+)
 _OTHER_WOMEN_HEADS = 0.065  # With the widows, 18.6% of heads are women.
 
 
@@ -55,10 +59,8 @@ def village_name(stream: Stream) -> str:
 
 
 def family_names(stream: Stream, is_widow_headed: Flags) -> list[str]:
-    sex, pick = stream.uniform(2, len(is_widow_headed))
-    is_woman = is_widow_headed | (sex < _OTHER_WOMEN_HEADS)
-    places = (pick * len(_NAMES_BY_SEX[0])).astype(int)
-    return [
-        _NAMES_BY_SEX[woman][place]
-        for woman, place in zip(is_woman.tolist(), places.tolist(), strict=True)
-    ]
+    draws = stream.uniform(2, len(is_widow_headed))
+    is_woman = is_widow_headed | (draws[0] < _OTHER_WOMEN_HEADS)
+    places = (draws[1] * _NAMES_BY_SEX.shape[1]).astype(np.intp)
+    names: list[str] = _NAMES_BY_SEX[is_woman.astype(np.intp), places].tolist()
+    return names

@@ -14,6 +14,7 @@ NEED_FORMULA = (
     "+ 0.08 if widow-headed + 0.04 if elderly-headed + 0.05 if houseless "
     "+ 0.05 if debt > 12*income, to two places and at least 0.01"
 )
+_HARDSHIP_POINTS = np.array([8, 8, 4, 5, 5])
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,14 +35,17 @@ class Households:
 
 def need_points(homes: Households) -> Ints:
     """Need in hundredths. Whole numbers keep every later sum exact."""
+    hardships = (
+        homes.has_sick_member,
+        homes.is_widow_headed,
+        homes.is_elderly_headed,
+        ~homes.has_house,
+        homes.debt_amount > 12 * homes.monthly_income,
+    )
     points = (
-        np.maximum(0, 50 - homes.monthly_income / (100 * homes.dependents))
-        + np.maximum(0, 20 - 8 * homes.land_acres)
-        + 8 * homes.has_sick_member
-        + 8 * homes.is_widow_headed
-        + 4 * homes.is_elderly_headed
-        + 5 * ~homes.has_house
-        + 5 * (homes.debt_amount > 12 * homes.monthly_income)
+        np.maximum(0.0, 50.0 - homes.monthly_income / (100.0 * homes.dependents))
+        + np.maximum(0.0, 20.0 - 8.0 * homes.land_acres)
+        + _HARDSHIP_POINTS.dot(hardships)
     )
     # Halves round up, also where floating point leaves them a hair short.
     rounded: Ints = np.maximum(1, (points + 0.500001).astype(np.int64))
