@@ -35,4 +35,5 @@ lint: .venv/linters
 .venv/peers/%: tests/peers/%.txt pyproject.toml
 	$(PYTHON) -m venv $@
 	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	[ ! -f tests/peers/$*.sh ] || sh tests/peers/$*.sh $@ || { rm -rf $@; exit 1; }
 	touch $@

@@ -117,8 +117,8 @@ def _grade(registry: Registry, request: GraderRequest) -> Json:
     episode = registry.replay(request)
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
-    grade = episode.final_grade()
-    return grade.as_json() | {"grader_score": grade.total}
+    grade = episode.final_grade_json()
+    return grade | {"grader_score": grade["total_reward"]}
 
 
 def _seed_0_by_default(params: ParamsT) -> ParamsT:

@@ -194,6 +194,13 @@ class Episode:
         """The grade if the episode ends here."""
         return self.setup.world.grade(self.state, True)
 
+    def final_grade_json(self) -> Json:
+        """With the reward before the clip, if that is what this episode pays."""
+        grade = self.final_grade()
+        if self.setup.params.reward_mode == "unclipped":
+            return grade.as_json() | {"unclipped_reward": grade.unclipped}
+        return grade.as_json()
+
     def outcome(self) -> Outcome:
         """What the latest step paid."""
         world, done, mode = self.setup.world, self.done, self.setup.params.reward_mode

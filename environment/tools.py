@@ -42,3 +42,9 @@ def action_of(world: AnyWorld, tool_name: str, arguments: object) -> object:
             return dict(tool.sets) if arguments is None else arguments
     names = [definition["name"] for definition in tool_definitions(world)]
     raise PanchayatError("unknown_tool", unknown("tool", tool_name, names))
+
+
+def call_of(world: AnyWorld, action: Json) -> tuple[str, Json]:
+    """The tool's name and arguments that stand for a well-formed action."""
+    tool = next(tool for tool in world.tools if tool.sets.items() <= action.items())
+    return tool.name, {name: action[name] for name in tool.fields if name in action}

@@ -5,6 +5,8 @@ observation = env.reset(seed=7)
 observation, reward, done, info = env.step({"pm_awas_allocation": ["F005"]})
 """
 
+import sys
+
 from panchayat import _shadowing  # noqa: F401  (First, so that it explains before imports fail.)
 
 # isort: split
@@ -28,3 +30,7 @@ __all__ = [
     "make",
     "policy",
 ]
+
+# Gymnasium has no plugins, and is too slow to import for those who don't use it.
+if "gymnasium" in sys.modules:
+    from panchayat import gymnasium  # noqa: F401

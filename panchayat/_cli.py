@@ -11,6 +11,7 @@ from panchayat._allocate.command import allocate
 from panchayat._env import registry
 from panchayat._eval.command import evaluate
 from panchayat._report.command import report
+from panchayat._export import export
 
 app = typer.Typer(
     help="Environments in which an agent does the work of Indian local administration.",
@@ -59,3 +60,4 @@ def tasks() -> None:
 app.command()(errors_in_words()(allocate))
 app.command("eval")(errors_in_words()(evaluate))
 app.command()(errors_in_words()(report))
+app.command()(errors_in_words()(export))

@@ -48,7 +48,7 @@ class _LocalEnv(Env):
         return self._live().setup.world
 
     def _grade(self) -> Json:
-        return self._live().final_grade().as_json()
+        return self._live().final_grade_json()
 
     def _live(self) -> Episode:
         if self._episode is None:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from environment.tools import call_of
 from tests.playing import REGISTRY, actions_of, start, trajectory
-from tests.server.test_openenv import tool_call
 from tests.serving import ROOT, peer_python, run_python
 
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -27,7 +27,7 @@ def reference_play(world):
     """Reset parameters, the calls that play them well, and the last episode."""
     params = {"task_id": world.tasks[-1].id, "seed": 5}
     end = trajectory(start(**params), "reference")[-1]
-    return params, [tool_call(world, action) for action in actions_of(end)], end
+    return params, [call_of(world, action) for action in actions_of(end)], end
 
 
 @pytest.mark.parametrize("base", BASES)

@@ -5,6 +5,7 @@ import json
 import jsonschema
 import pytest
 
+from environment.tools import call_of
 from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
 from tests.serving import say
 
@@ -19,11 +20,6 @@ def rpc(http, path, method, **params):
     reply = http.post(path, json=request).json()
     assert (reply["jsonrpc"], reply["id"]) == ("2.0", 7)
     return reply
-
-
-def tool_call(world, action):
-    tool = next(tool for tool in world.tools if tool.sets.items() <= action.items())
-    return tool.name, {name: action[name] for name in tool.fields if name in action}
 
 
 @pytest.mark.parametrize("view", ["json", "text"])
@@ -167,7 +163,7 @@ class TestMcp:
                 "data": text,
             }
             for episode in later:
-                name, arguments = tool_call(world, actions_of(episode)[-1])
+                name, arguments = call_of(world, actions_of(episode)[-1])
                 jsonschema.validate(arguments, schemas[name])
                 result = rpc(agent, path, "tools/call", name=name, arguments=arguments)["result"]
                 assert result["data"] == episode.text(whole=False)

@@ -1,0 +1,85 @@
+"""The real TRL, transformers and verifiers, run from a virtual environment of their own."""
+
+import json
+import os
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from environment.tools import tool_definitions
+from tests.client.stand_in import completion, stand_in
+from tests.playing import REGISTRY, actions_of, start, trajectory
+from tests.serving import ROOT, peer_python, run_python
+
+CONFIG = ROOT / "examples" / "verifiers.toml"
+
+
+def test_trl_finds_exactly_the_worlds_tools_and_transformers_describes_them(tmp_path):
+    script = Path(__file__).with_name("scripts") / "trl_tools.py"
+    done = run_python(script, python=peer_python("trainers"), cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    found = json.loads(done.stdout)
+    assert list(found) == list(REGISTRY.worlds)
+    for name, world in REGISTRY.worlds.items():
+        intended = {tool["name"]: tool for tool in tool_definitions(world)}
+        assert found[name]["has"] == [True, True]
+        assert found[name]["callable"] == sorted(intended)
+        assert [tool["name"] for tool in found[name]["offered"]] == sorted(intended)
+        for tool in found[name]["offered"]:
+            ours = intended[tool["name"]]
+            assert tool["description"] == ours["description"]
+            assert outline(tool["parameters"]) == outline(ours["inputSchema"])
+
+
+def outline(schema):
+    fields = {name: (f["type"], f["description"]) for name, f in schema["properties"].items()}
+    return fields, schema.get("required", [])
+
+
+@pytest.fixture(scope="module")
+def offline(tmp_path_factory):
+    """Variables under which verifiers installs its harness from the peer's own wheels."""
+    programs, home = peer_python("trainers").parent, tmp_path_factory.mktemp("home")
+    return {
+        "HOME": home,
+        "PATH": f"{programs}{os.pathsep}{os.environ['PATH']}",
+        "UV_DEFAULT_INDEX": home.as_uri(),
+        "UV_FIND_LINKS": programs.parent / "wheels",
+        "UV_PYTHON": programs / "python",
+        "UV_COMPILE_BYTECODE": "0",
+    }
+
+
+@pytest.mark.parametrize("name", REGISTRY.worlds)
+def test_verifiers_plays_the_example_config_and_records_our_score(name, server, offline, tmp_path):
+    """The stand-in model first rambles, then plays `greedy` in prose that verifiers can't parse."""
+    task_id = REGISTRY.worlds[name].tasks[0].id
+    reset = tomllib.loads(CONFIG.read_text())["env"]["taskset"]["resets"][0] | {"task_id": task_id}
+    end = trajectory(start(**reset).step("Let me think about that."), "greedy")[-1]
+    rambling, *actions = actions_of(end)
+    replies = [rambling, *(f"I choose {json.dumps(action)}" for action in actions)]
+
+    def model(received):
+        roles = [message["role"] for message in received.json()["messages"]]
+        status, body = completion(replies[roles.count("assistant")])
+        return status, body | {"id": "1", "object": "chat.completion", "created": 0, "model": "m"}
+
+    with stand_in(model) as (url, requests):
+        done = run_python(
+            peer_python("trainers").with_name("vf-eval"),
+            *("@", CONFIG, "--no-rich", "--client.base-url", f"{url}/v1"),
+            *("--env.taskset.base-url", f"{server.url}/{name}"),
+            *("--env.taskset.resets", json.dumps([reset])),
+            python=peer_python("trainers"),
+            cwd=tmp_path,
+            OPENAI_API_KEY="none",
+            **offline,
+        )
+    assert done.returncode == 0, done.stdout + done.stderr
+    (traces,) = tmp_path.glob("outputs/*/traces.jsonl")
+    (trace,) = json.loads(traces.read_text())["traces"]
+    assert trace["rewards"]["openenv_reward"]["score"] == end.final_grade().total > 0, done.stderr
+    assert len(requests) == len(replies)
+    shown = json.loads(requests[0].json()["messages"][-1]["content"])
+    assert shown["observation"]["text"] == start(**reset).text(whole=True)

@@ -1,0 +1,119 @@
+"""The classes, called as TRL calls them. tests/peers/test_trainers.py has TRL's own search."""
+
+import gc
+import pickle
+from functools import partial
+
+import pytest
+
+import panchayat.trl
+from environment.tools import call_of
+from panchayat import PanchayatError
+from panchayat._prompts import WITH_TOOLS
+from panchayat.trl import ENVIRONMENTS, VillageEnv
+from tests.client.stand_in import stand_in
+from tests.playing import REGISTRY, actions_of, start, trajectory
+from tests.serving import serving
+
+
+@pytest.fixture(params=["local", "remote"])
+def url(request):
+    return request.getfixturevalue("server").url if request.param == "remote" else None
+
+
+def call(env, episode):
+    """Make the episode's latest move, by its tool."""
+    name, arguments = call_of(episode.setup.world, actions_of(episode)[-1])
+    return getattr(env, name)(**arguments)
+
+
+@pytest.mark.parametrize("name", REGISTRY.worlds)
+@pytest.mark.parametrize("mode", ["final", "dense"])
+def test_one_instance_plays_every_task_and_can_be_graded_at_any_point(name, url, mode):
+    env = ENVIRONMENTS[name](url=url, reward_mode=mode)
+    for task in REGISTRY.worlds[name].tasks:
+        first, *later = trajectory(start(task.id, 4), "reference")
+        opening = env.reset(task_id=task.id, seed=4, prompt=[{"content": "Hi."}], own_column=1)
+        assert opening == f"\n\n{WITH_TOOLS}\n\n{first.text(whole=True)}"
+        assert env.get_reward() == 0
+        assert env.observe() == first.text(whole=True)
+        for episode in later:
+            assert call(env, episode) == episode.text(whole=False)
+            assert env.get_reward() == episode.final_grade().total
+        assert "over" in call(env, later[0])
+        assert "over" in env.observe()
+        assert env.get_reward() == later[-1].final_grade().total > 0
+
+
+@pytest.mark.parametrize("finalize", [False, True])
+def test_stopping_early_does_not_dodge_an_unclipped_loss(url, finalize):
+    env, waste = VillageEnv(url=url, reward_mode="unclipped"), {"mgnrega_allocation": {"X": 999}}
+    env.reset(seed=0)
+    env.allocate(**waste, finalize=finalize)
+    assert env.get_reward() == start("easy").step(waste).final_grade().unclipped < 0
+
+
+@pytest.mark.parametrize("arguments", [{"self": 1}, {"days": 3}, {"mgnrega_allocation": 7}])
+def test_bad_arguments_cost_a_turn_and_are_explained(arguments):
+    env = VillageEnv()
+    env.reset(seed=0)
+    answer = env.allocate(**arguments)
+    assert "Refused:" in answer
+    assert answer.endswith("Steps left: 2.")
+
+
+def test_columns_that_a_dataset_filled_with_null_count_as_left_out():
+    row = {"seed": 3, "index": None, "task_id": None, "options": {"families": None}}
+    assert VillageEnv("hard").reset(**row).endswith(start("hard", 3).text(whole=True))
+
+
+def test_a_row_without_a_seed_is_refused():
+    with pytest.raises(PanchayatError, match="each dataset row a `seed`"):
+        VillageEnv().reset(sede=3)
+
+
+def test_a_misspelt_default_is_refused():
+    with pytest.raises(PanchayatError, match="Nearest valid: reward_mode"):
+        VillageEnv(rewardmode="dense")
+
+
+@pytest.mark.parametrize("name", list(REGISTRY.worlds)[1:])
+def test_another_worlds_task_is_refused(name):
+    with pytest.raises(PanchayatError, match=ENVIRONMENTS[name].__name__):
+        VillageEnv().reset(task_id=REGISTRY.worlds[name].tasks[0].id, seed=0)
+
+
+def test_nothing_is_sent_before_the_first_reset():
+    with stand_in(lambda received: None) as (url, requests):
+        VillageEnv(url=url)
+    assert not requests
+
+
+def test_a_lost_session_is_never_scored_as_the_models_failure(server):
+    env = VillageEnv(url=server.url)
+    env.reset(seed=0)
+    with server.http(env._env._session._id) as http:
+        http.delete("/session")
+    with pytest.raises(PanchayatError) as lost:
+        env.allocate()
+    with pytest.raises(PanchayatError) as again:
+        env.get_reward()
+    assert again.value is lost.value
+    env.reset(seed=0)
+    assert env.get_reward() == 0
+
+
+def test_an_instance_keeps_one_session_and_frees_it_when_dropped():
+    with serving(max_sessions=1) as server:
+        for _ in range(2):
+            env = VillageEnv(url=server.url)
+            for seed in range(3):
+                env.reset(seed=seed)
+            del env
+            gc.collect()
+
+
+def test_a_factory_can_be_imported_by_name_and_sent_to_a_worker():
+    for made in ENVIRONMENTS.values():
+        assert getattr(panchayat.trl, made.__name__) is made
+        assert pickle.loads(pickle.dumps(partial(made, split="test"))).func is made
