@@ -47,7 +47,7 @@ def offline(tmp_path_factory):
         "UV_DEFAULT_INDEX": home.as_uri(),
         "UV_FIND_LINKS": programs.parent / "wheels",
         "UV_PYTHON": programs / "python",
-        "UV_COMPILE_BYTECODE": "0",
+        "PYTHONDONTWRITEBYTECODE": "",  # Compiling these imports takes longer than the episodes.
     }
 
 
@@ -55,7 +55,10 @@ def offline(tmp_path_factory):
 def test_verifiers_plays_the_example_config_and_records_our_score(name, server, offline, tmp_path):
     """The stand-in model first rambles, then plays `greedy` in prose that verifiers can't parse."""
     task_id = REGISTRY.worlds[name].tasks[0].id
-    reset = tomllib.loads(CONFIG.read_text())["env"]["taskset"]["resets"][0] | {"task_id": task_id}
+    settings, config = tomllib.loads(CONFIG.read_text()), tmp_path / "config.json"
+    reset = settings["env"]["taskset"]["resets"][0] | {"task_id": task_id}
+    settings["env"]["taskset"]["resets"] = [reset]
+    config.write_text(json.dumps(settings))
     end = trajectory(start(**reset).step("Let me think about that."), "greedy")[-1]
     rambling, *actions = actions_of(end)
     replies = [rambling, *(f"I choose {json.dumps(action)}" for action in actions)]
@@ -68,9 +71,8 @@ def test_verifiers_plays_the_example_config_and_records_our_score(name, server, 
     with stand_in(model) as (url, requests):
         done = run_python(
             peer_python("trainers").with_name("vf-eval"),
-            *("@", CONFIG, "--no-rich", "--client.base-url", f"{url}/v1"),
+            *("@", config, "--no-rich", "--client.base-url", f"{url}/v1"),
             *("--env.taskset.base-url", f"{server.url}/{name}"),
-            *("--env.taskset.resets", json.dumps([reset])),
             python=peer_python("trainers"),
             cwd=tmp_path,
             OPENAI_API_KEY="none",
