@@ -8,6 +8,7 @@ import typer
 
 from environment.errors import PanchayatError
 from panchayat._allocate.command import allocate
+from panchayat._check.command import check
 from panchayat._env import registry
 from panchayat._eval.command import evaluate
 from panchayat._report.command import report
@@ -61,3 +62,4 @@ app.command()(errors_in_words()(allocate))
 app.command("eval")(errors_in_words()(evaluate))
 app.command()(errors_in_words()(report))
 app.command()(errors_in_words()(export))
+app.command()(errors_in_words()(check))

@@ -2,12 +2,14 @@
 
 from statistics import fmean
 
-import orjson
 from hypothesis import strategies as st
 
 from environment.models import ResetParams
-from environment.policies import make_policy, play, shown
+from environment.policies import make_policy, play
 from environment.registry import Registry
+from panchayat._check.subject import actions_of as actions_of
+from panchayat._check.subject import as_sent as as_sent
+from panchayat._check.subject import trajectory as trajectory
 
 REGISTRY = Registry()
 
@@ -22,22 +24,6 @@ ANY_JSON = st.recursive(
 
 def start(task_id, seed=0, **params):
     return REGISTRY.reset(ResetParams.read({"task_id": task_id, "seed": seed, **params}))
-
-
-def as_sent(value):
-    return orjson.loads(orjson.dumps(value))
-
-
-def trajectory(episode, policy_name):
-    """The episode at its start and after each step."""
-    policy, episodes = make_policy(policy_name, episode), [episode]
-    while not episodes[-1].done:
-        episodes.append(episodes[-1].step(policy(shown(episodes[-1]))))
-    return episodes
-
-
-def actions_of(episode):
-    return as_sent(episode.replay())["actions"]
 
 
 def scores(task_id, policy, seeds=200, **params):

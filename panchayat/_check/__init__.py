@@ -1,0 +1,1 @@
+"""`panchayat check`: the seven rules and a stock of cheats, for any task."""
