@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from environment.tools import tool_definitions
-from tests.client.stand_in import completion, stand_in
+from tests.client.stand_in import stand_in
 from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import ROOT, peer_python, run_python
 
@@ -35,6 +35,12 @@ def test_trl_finds_exactly_the_worlds_tools_and_transformers_describes_them(tmp_
 def outline(schema):
     fields = {name: (f["type"], f["description"]) for name, f in schema["properties"].items()}
     return fields, schema.get("required", [])
+
+
+def streamed(text):
+    choice = {"index": 0, "finish_reason": "stop", "delta": {"role": "assistant", "content": text}}
+    chunk = {"id": "1", "object": "chat.completion.chunk", "created": 0, "model": "stand-in"}
+    return 200, f"data: {json.dumps(chunk | {'choices': [choice]})}\n\ndata: [DONE]\n\n".encode()
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +71,7 @@ def test_verifiers_plays_the_example_config_and_records_our_score(name, server, 
 
     def model(received):
         roles = [message["role"] for message in received.json()["messages"]]
-        status, body = completion(replies[roles.count("assistant")])
-        return status, body | {"id": "1", "object": "chat.completion", "created": 0, "model": "m"}
+        return streamed(replies[roles.count("assistant")])
 
     with stand_in(model) as (url, requests):
         done = run_python(
