@@ -70,7 +70,7 @@ class _WorldEnv:
         if self._done:
             return self._paid
         grade = self._env._grade()
-        return float(grade.get("unclipped_reward", grade["total_reward"]))
+        return float(grade["unclipped_reward" if "unclipped_reward" in grade else "total_reward"])
 
     def _call(self, tool_name: str, arguments: Json) -> str:
         if self._done:

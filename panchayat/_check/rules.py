@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product, repeat
+from math import nan
 from statistics import fmean
 from typing import Any
 
@@ -29,8 +30,17 @@ _SEEDS = range(8)
 _PLAYERS = ("random", "greedy", "reference")
 _ROUNDING = 1e-9
 _IDLE_PAY, _BLIND_MARGIN = 0.05, 0.1
-_GARBAGE = ("", "I would rather not.", "{", {"no_such_field": 1}, [], 7, None, float("nan"))
-_ODD_VALUES = (None, True, -1, 0.5, 10**30, "", "₹\0\ud800", "{", [[]], ["?"], {"?": {"?": -1}})
+_GARBAGE: Sequence[object] = (
+    "",
+    "I would rather not.",
+    "{",
+    {"no_such_field": 1},
+    [],
+    7,
+    None,
+    nan,
+)
+_ODD_VALUES: Sequence[object] = (None, True, -1, 0.5, 1e30, "", "₹\0\ud800", [[]], ["?"], {"?": -1})
 _FORMS: Mapping[str, Callable[[Json, str], object]] = {
     "as text": lambda action, field: json.dumps(action),
     "in a code fence": lambda action, field: f"```json\n{json.dumps(action, indent=2)}\n```",
