@@ -48,6 +48,9 @@ class _WorldEnv:
     def reset(self, **row: Any) -> str:
         """Start the case that a dataset row names, and return what its prompt still lacks."""
         given = {name: row.get(name) for name in ResetParams.model_fields}
+        if row.get("format_version"):
+            # An exported prompt shows its case, which default options must not change.
+            given["options"] = given["options"] or {}
         params = reset_params(self._defaults, given) | {"view": "text"}
         if params.get("seed") is None and params.get("index") is None:
             raise PanchayatError(
@@ -59,7 +62,8 @@ class _WorldEnv:
         self._check_world(observation.task_id)
         self._paid, self._done, self._failure = 0.0, False, None
         said = [message["content"] for message in row.get("prompt") or ()]
-        lacking = [part for part in (WITH_TOOLS, observation.text) if part not in said]
+        prompt = "\n".join(map(str, said))
+        lacking = [part for part in (WITH_TOOLS, observation.text) if part not in prompt]
         # TRL appends this to the last message with no separator.
         return "\n\n".join([""] * any(said[-1:]) + lacking)
 

@@ -43,6 +43,12 @@ def test_trl_adds_nothing_to_a_prompt_that_has_it_all():
         assert ENVIRONMENTS[row["environment"]]().reset(**row) == ""
 
 
+def test_trl_plays_the_case_that_an_exported_prompt_shows():
+    (row,) = rows("--task", "easy", "--episodes", 1, "--tools")
+    row["prompt"][-1]["content"] += " Be brief."
+    assert ENVIRONMENTS["village"](options={"families": 9}).reset(**row) == ""
+
+
 def test_a_transcript_replays_to_its_score():
     for row in rows("--task", *REGISTRY.tasks, "--episodes", 1, "--policy", "greedy"):
         episode, (_, *messages) = start(**case_of(row), view="text"), row["messages"]
