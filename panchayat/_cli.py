@@ -11,8 +11,8 @@ from panchayat._allocate.command import allocate
 from panchayat._check.command import check
 from panchayat._env import registry
 from panchayat._eval.command import evaluate
-from panchayat._report.command import report
 from panchayat._export import export
+from panchayat._report.command import report
 
 app = typer.Typer(
     help="Environments in which an agent does the work of Indian local administration.",

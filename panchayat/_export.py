@@ -12,9 +12,9 @@ from environment.core import AnyWorld, Episode, Json
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.policies import make_policy, shown
-from environment.tools import call_of, tool_definitions
+from environment.tools import call_of
 from panchayat._env import registry
-from panchayat._prompts import IN_JSON, WITH_TOOLS
+from panchayat._prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
 
 _FORMAT_VERSION = 1
 
@@ -83,7 +83,7 @@ def _row(start: Episode, policy_name: str | None, tools: bool) -> Json:
             role = "tool" if tools else "user"
             messages.append({"role": role, "content": episode.text(whole=False)})
     row |= {"policy": policy_name, "score": episode.final_grade().total, "messages": messages}
-    return row | {"tools": _functions(world)} if tools else row
+    return row | {"tools": list(chat_tools(world).values())} if tools else row
 
 
 def _as_text(action: Json) -> Json:
@@ -95,18 +95,5 @@ def _as_call(world: AnyWorld, action: Json) -> Json:
     return {
         "role": "assistant",
         "content": "",
-        "tool_calls": [_function(name=name, arguments=arguments)],
+        "tool_calls": [as_function(name=name, arguments=arguments)],
     }
-
-
-def _functions(world: AnyWorld) -> list[Json]:
-    return [
-        _function(
-            name=tool["name"], description=tool["description"], parameters=tool["inputSchema"]
-        )
-        for tool in tool_definitions(world)
-    ]
-
-
-def _function(**fields: object) -> Json:
-    return {"type": "function", "function": fields}

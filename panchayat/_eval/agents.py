@@ -8,10 +8,10 @@ import orjson
 
 from environment.core import AnyWorld, Json
 from environment.errors import unknown
-from environment.tools import OBSERVE, action_of, tool_definitions
+from environment.tools import OBSERVE, action_of
 from panchayat._eval.records import Usage
 from panchayat._llm import Completion, Model, ToolCall
-from panchayat._prompts import IN_JSON, WITH_TOOLS
+from panchayat._prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
 
 
 class Agent(ABC):
@@ -60,13 +60,8 @@ class ToolAgent(ChatAgent):
         super().__init__(model, WITH_TOOLS)
         self._world = world
         # The conversation holds all that `observe` tells, and a free call could go on for ever.
-        self._tools = {
-            tool["name"]: _function(
-                name=tool["name"], description=tool["description"], parameters=tool["inputSchema"]
-            )
-            for tool in tool_definitions(world)
-            if tool["name"] != OBSERVE
-        }
+        self._tools = chat_tools(world)
+        del self._tools[OBSERVE]
         self._unanswered: deque[ToolCall] = deque()
 
     def act(self, observation: Any) -> Any:
@@ -93,10 +88,6 @@ class ToolAgent(ChatAgent):
         return {"role": "tool", "tool_call_id": call.id, "content": text}
 
 
-def _function(**fields: Any) -> Json:
-    return {"type": "function", "function": fields}
-
-
 def _arguments(call: ToolCall) -> object:
     try:
         return orjson.loads(call.arguments or "{}")
@@ -108,4 +99,4 @@ def _echo(call: ToolCall) -> Json:
     """Servers refuse a history with broken arguments, which would make a mistake an outage."""
     sound = call.arguments and isinstance(_arguments(call), dict)
     arguments = call.arguments if sound else orjson.dumps({"arguments": call.arguments}).decode()
-    return {"id": call.id} | _function(name=call.name, arguments=arguments)
+    return {"id": call.id} | as_function(name=call.name, arguments=arguments)
