@@ -9,9 +9,9 @@ import orjson
 from typer import Argument, Option
 
 from environment.core import AnyWorld, Episode, Json
-from environment.errors import PanchayatError
+from environment.errors import PanchayatError, unknown
 from environment.models import ResetParams
-from environment.policies import make_policy, shown
+from environment.policies import POLICY_NAMES, make_policy, shown
 from environment.tools import call_of
 from panchayat._env import registry
 from panchayat._prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
@@ -33,6 +33,8 @@ def export(
     out: Annotated[Path | None, Option(help="A new file. Default: standard output.")] = None,
 ) -> None:
     """Write JSONL: prompts for reinforcement learning, or transcripts for fine-tuning."""
+    if policy is not None and policy not in POLICY_NAMES:
+        raise PanchayatError("bad_parameters", unknown("policy", policy, POLICY_NAMES))
     try:
         params = {"split": split, "options": orjson.loads(options)}
     except ValueError as error:
