@@ -17,8 +17,6 @@ class Task:
     success_threshold: float
     preset: Mapping[str, Any]
     same_for_every_seed: bool = False
-    # The least that the oracle scores. Below 1 only where the yardstick is a bound on the best.
-    oracle_floor: float = 1.0
 
 
 @dataclass(frozen=True)

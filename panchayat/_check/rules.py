@@ -101,9 +101,7 @@ def oracle_max(subject: Subject) -> None:
     for seed in range(20):
         end = finish(subject.start(seed), "oracle")
         info = end.outcome().info
-        require(
-            info["score"] >= subject.task.oracle_floor, f"The oracle scored {info['score']:g}", end
-        )
+        require(info["score"] == 1, f"The oracle scored {info['score']:g}", end)
         require(info["success"] and not info["truncated"], "The oracle did not succeed", end)
 
 

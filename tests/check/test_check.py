@@ -1,6 +1,5 @@
 """Each check can fail. tests/test_contract.py shows that our own tasks pass them all."""
 
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -46,12 +45,6 @@ def test_a_broken_world_is_caught_for_the_right_reason(fault):
 
 def test_every_check_has_a_broken_world():
     assert {check for check, _, _ in BROKEN.values()} == set(CHECKS)
-
-
-def test_a_task_may_state_that_its_oracle_falls_a_little_short():
-    short = subject("no full marks")
-    short.task = replace(short.task, oracle_floor=0.97)
-    assert short.breach_of(CHECKS["oracle_max"]) is None
 
 
 def test_the_command_names_the_rule_and_the_place_and_exits_with_1(monkeypatch):
