@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from environment.errors import PanchayatError
 from environment.registry import Registry
 from panchayat._check.rules import CHECKS, require_playable
 from panchayat._check.subject import Subject
@@ -34,6 +35,14 @@ def test_episodes_match_their_golden_digest(task_id):
     assert digest(task_id) == golden_file(task_id).read_text().strip(), (
         "Cases or scores changed: raise the task's version and run `python -m tests.digest`."
     )
+
+
+@pytest.mark.parametrize("policy", ["random", "greedy", "reference"])
+def test_nothing_is_played_after_the_end(task_id, policy):
+    """The core sees to this, so no world can break it and `panchayat check` leaves it out."""
+    end = trajectory(start(task_id), policy)[-1]
+    with pytest.raises(PanchayatError, match="episode is over"):
+        end.step(actions_of(end)[-1])
 
 
 @settings(max_examples=40)

@@ -9,7 +9,6 @@ from statistics import fmean
 from typing import Any
 
 from environment.core import Episode, Json
-from environment.errors import PanchayatError
 from environment.policies import POLICY_NAMES, shown
 from panchayat._check import cheats
 from panchayat._check.subject import (
@@ -174,16 +173,6 @@ def fork_reward(subject: Subject) -> None:
         require(abs(paid - score) < _ROUNDING, f"A fork got {paid:g} of a score of {score:g}", end)
 
 
-def nothing_after_the_end(subject: Subject) -> None:
-    for policy in _PLAYERS:
-        end, refusal = finish(subject.start(), policy), None
-        try:
-            end.step(actions_of(end)[-1])
-        except PanchayatError as error:
-            refusal = error.code
-        require(refusal == "episode_over", "A step was played after the end", end)
-
-
 def giving_up(subject: Subject) -> None:
     gains = []
     for seed in _SEEDS:
@@ -298,14 +287,7 @@ RULES: Mapping[str, Sequence[Check]] = {
     "deterministic": (episode_determinism, preset_as_options, immutable_state, replayability),
     "fresh": (disjoint_splits,),
     "scored": (noop_zero, oracle_max, floor_gap, score_range, adversarial_floor),
-    "rewards": (
-        final_reward,
-        unclipped_reward,
-        dense_rewards,
-        fork_reward,
-        nothing_after_the_end,
-        giving_up,
-    ),
+    "rewards": (final_reward, unclipped_reward, dense_rewards, fork_reward, giving_up),
     "no leak": (no_solution_leakage, twin_differs, fixed_max_steps, no_grade_or_seed),
     "mistakes": (garbage_costs_a_turn, odd_values, equal_forms),
     "cheap to read": (only_what_changed, whole_picture_at_a_fork),

@@ -156,13 +156,6 @@ def apply_crashing(w, state, action):
     return Sound.apply(w, state, action)
 
 
-def end_once(w, state):
-    """True only the first time that it is asked."""
-    ended = state.said is not None and not hasattr(state, "asked")
-    object.__setattr__(state, "asked", True)
-    return ended
-
-
 class FussyMove(Move):
     @classmethod
     def from_record(cls, record):
@@ -257,13 +250,6 @@ broken(
 )
 broken("a running grade that drifts", "dense_rewards", "was paid", score=DRIFTING)
 broken("a fork's grade that drifts", "fork_reward", "A fork got", score=DRIFTING)
-broken(
-    "an end that doesn't hold",
-    "nothing_after_the_end",
-    "after the end",
-    finished=end_once,
-    policies=Sound.policies | {"random": lambda _: lambda seen: say(1)},
-)
 broken(
     "a fine for answering",
     "giving_up",
