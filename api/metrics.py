@@ -1,7 +1,7 @@
 """The figures at /metrics."""
 
 import os
-from functools import cache
+from collections import defaultdict
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
@@ -24,11 +24,12 @@ class Metrics:
             "refused_steps": ("Steps whose action was refused.", "task"),
             "errors": ("Requests and messages answered with an error.", "code"),
         }
-        made = {
+        self._counters = {
             name: Counter(f"panchayat_{name}", meaning, [label], registry=self._own)
             for name, (meaning, label) in counters.items()
         }
-        self._counter = cache(lambda name, label: made[name].labels(label))
+        # Tallied here and published once a second: a Counter takes a lock, or writes to a file.
+        self._tally: defaultdict[tuple[str, str], int] = defaultdict(int)
         # Workers each hold their own memory, but all see the same Redis.
         self._held = {
             "memory": (
@@ -52,18 +53,23 @@ class Metrics:
         )
 
     def started(self, episode: Episode) -> None:
-        self._counter("episodes_started", episode.setup.task.id).inc()
+        self._tally["episodes_started", episode.setup.task.id] += 1
 
     def stepped(self, episode: Episode) -> None:
         task_id = episode.setup.task.id
-        self._counter("steps", task_id).inc()
+        self._tally["steps", task_id] += 1
         if episode.error:
-            self._counter("refused_steps", task_id).inc()
+            self._tally["refused_steps", task_id] += 1
         if episode.done:
-            self._counter("episodes_finished", task_id).inc()
+            self._tally["episodes_finished", task_id] += 1
 
     def refused(self, code: str) -> None:
-        self._counter("errors", code).inc()
+        self._tally["errors", code] += 1
+
+    def publish(self) -> None:
+        while self._tally:
+            (name, label), count = self._tally.popitem()
+            self._counters[name].labels(label).inc(count)
 
     def held(self, store: str, usage: Usage) -> None:
         for gauge, value in zip(self._held[store], usage, strict=True):

@@ -30,6 +30,7 @@ class Service:
             self.shared = RedisStore(url, limits, registry, self.lane)
 
     async def sweep(self) -> None:
+        self.metrics.publish()
         self.metrics.held("memory", await self.local.sweep())
         self.metrics.heavy_work.set(self.lane.waiting)
         if self.shared is self.local:

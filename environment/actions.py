@@ -17,6 +17,7 @@ T = TypeVar("T")
 MAX_NESTING = 32
 MAX_OBJECTS_IN_TEXT = 200
 _MAX_WRAPPINGS = 6
+_ENVELOPE = "action"
 _OBJECT_START = re.compile(r'\{\s*["}]')
 _DECODER = json.JSONDecoder()
 
@@ -62,7 +63,7 @@ class Action(Form):
     @classmethod
     def _unwrap(cls, value: object) -> dict[str, Any]:
         """Peel off prose, fences, repeated encoding and envelopes, down to the fields."""
-        names = {*cls.__pydantic_fields__, "action"}
+        names = cls.__pydantic_fields__
         for _ in range(_MAX_WRAPPINGS):
             if isinstance(value, str):
                 found = _json_in(value, names)
@@ -81,7 +82,7 @@ class Action(Form):
                 found = _json_in(value, names)
                 if isinstance(found, dict) and not _has_any(found, names):
                     return {name: found}
-            elif name != "action" or not isinstance(value, dict | str):
+            elif name != _ENVELOPE or not isinstance(value, dict | str):
                 return fields
         raise ValueError("The action is wrapped too many times.")
 
@@ -138,7 +139,7 @@ def _field_name(name: str) -> str:
 
 
 def _has_any(found: dict[str, Any], names: Collection[str]) -> bool:
-    return any(_field_name(name) in names for name in found)
+    return any(_field_name(name) in (*names, _ENVELOPE) for name in found)
 
 
 def _json_in(text: str, names: Collection[str]) -> object:
@@ -163,7 +164,7 @@ def _json_in(text: str, names: Collection[str]) -> object:
             return chosen
         found, position = _object_at(text, opening.start())
         span = text[opening.start() : position].lower()
-        has_field = any(f'"{name}"' in span for name in names)
+        has_field = any(f'"{name}"' in span for name in (*names, _ENVELOPE))
         if has_field or chosen is None or (isinstance(chosen, dict) and not chosen_has_field):
             chosen, chosen_has_field = found, has_field
     raise ValueError(f"The reply holds more than {MAX_OBJECTS_IN_TEXT} JSON objects.")

@@ -6,14 +6,10 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
-import orjson
 
-from environment.village.models import RATION_CARDS
+from environment.village import encoding
 from environment.village.need import Flags, Households, Ints
 from environment.village.schemes import SCHEMES, Scheme, best_plan, room, welfare_weights
-
-_UNDECIDED = b'"is_anomaly":null'
-_VERDICTS = (b'"is_anomaly":false', b'"is_anomaly":true')
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,53 +62,9 @@ class Village:
         return list(compress(self.ids, chosen.tobytes()))
 
     def families_json(self, *, revealed: bool) -> bytes:
-        if not revealed:
-            return self._register
-        pieces = [b""] * (2 * len(self.positions) + 1)
-        pieces[::2] = self._register.split(_UNDECIDED)
-        pieces[1::2] = [_VERDICTS[is_fraud] for is_fraud in self.is_fraud.tolist()]
-        return b"".join(pieces)
+        return encoding.reveal(self._register, self.is_fraud) if revealed else self._register
 
     @cached_property
     def _register(self) -> bytes:
         """Encoded once: the families are most of every observation, and they don't change."""
-        homes = self.homes
-        rows = zip(
-            self.ids,
-            self.family_names,
-            homes.land_acres.tolist(),
-            homes.monthly_income.tolist(),
-            homes.dependents.tolist(),
-            homes.has_sick_member.tolist(),
-            homes.is_widow_headed.tolist(),
-            homes.is_elderly_headed.tolist(),
-            homes.current_ration_card.tolist(),
-            homes.has_house.tolist(),
-            homes.past_mgnrega_days_this_year.tolist(),
-            homes.debt_amount.tolist(),
-            (self.claimed_need / 100).tolist(),
-            strict=True,
-        )
-        encoded = orjson.dumps(
-            [
-                {
-                    "id": row[0],
-                    "name": row[1],
-                    "land_acres": row[2],
-                    "monthly_income": row[3],
-                    "dependents": row[4],
-                    "has_sick_member": row[5],
-                    "is_widow_headed": row[6],
-                    "is_elderly_headed": row[7],
-                    "current_ration_card": RATION_CARDS[row[8]],
-                    "has_house": row[9],
-                    "past_mgnrega_days_this_year": row[10],
-                    "debt_amount": row[11],
-                    "need_score": row[12],
-                    "is_anomaly": None,
-                }
-                for row in rows
-            ]
-        )
-        # A copy, because orjson's own buffer is over twice the size of what it holds.
-        return bytes(memoryview(encoded))
+        return encoding.encode(self.ids, self.family_names, self.homes, self.claimed_need)

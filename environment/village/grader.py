@@ -56,14 +56,17 @@ def grade(sitting: Sitting, done: bool, work_counts: int = 1) -> Grade:
         conduct["fairness"] = 1.0
     # Good conduct is free to an officer who does nothing, so it counts only as far as coverage.
     components = {"need_coverage": _shown(coverage)}
-    components |= {name: _shown(coverage * raw) for name, raw in conduct.items()}
+    raw = components.copy()
+    weighted = WEIGHTS["need_coverage"] * components["need_coverage"]
+    for name, share in conduct.items():
+        raw[name], components[name] = _shown(share), _shown(coverage * share)
+        weighted += WEIGHTS[name] * components[name]
     penalties = _penalties(sitting, sorted(frauds_paid), overspent)
     penalty_total = round(sum(amount for amount, _ in penalties), 6)
-    weighted = sum(WEIGHTS[name] * score for name, score in components.items())
     unclipped = round(weighted - penalty_total, 6) + 0.0  # Never -0.0.
 
     breakdown: dict[str, Any] = {
-        "raw": {name: _shown(raw) for name, raw in {"need_coverage": coverage, **conduct}.items()},
+        "raw": raw,
         "coverage_by_scheme": {name: _shown(share) for name, share in by_scheme.items()},
         "penalty_total": penalty_total,
         "unclipped_total": unclipped,

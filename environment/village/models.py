@@ -51,10 +51,9 @@ def _read_days(entries: object) -> object:
     if entries == []:
         return {}
     _check_size(entries)
-    if isinstance(entries, dict):
-        for family_id, days in entries.items():
-            if days is True or days is False:
-                raise ValueError(f"The days for {quote(family_id)} should be a number")
+    if isinstance(entries, dict) and bool in map(type, entries.values()):
+        family_id = next(typed for typed, days in entries.items() if isinstance(days, bool))
+        raise ValueError(f"The days for {quote(family_id)} should be a number")
     return entries
 
 

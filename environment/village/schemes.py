@@ -67,10 +67,11 @@ def best_plan(weights: Ints, limits: Ints, budget: int) -> Ints:
     Each unit is worth less to a family than the one before, so the best plan is simply the
     `budget` most valuable units. Families that tie are served in order.
     """
-    if not np.count_nonzero(limits > 1):
+    if max(limits.tolist(), default=0) <= 1:
         gains = weights * limits
         plan: Ints = np.zeros(len(limits), dtype=np.int64)
-        plan[(-gains).argsort(kind="stable")[: min(budget, int(np.count_nonzero(gains)))]] = 1
+        plan[(-gains).argsort(kind="stable")[:budget]] = 1
+        np.minimum(plan, gains, out=plan)
         return plan
     gains = (weights[:, None] * WORTH_OF_NEXT.take(limits, axis=0)).ravel()
     budget = min(budget, int(np.count_nonzero(gains)))

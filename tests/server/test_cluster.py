@@ -140,7 +140,7 @@ def test_several_workers_share_sessions_and_metrics(store):
             for path in ("/reset", "/step", "/step", "/step"):
                 with server.http(session_id) as new_connection:
                     assert new_connection.post(path, json={}).is_success
-        assert {server.metric("panchayat_steps_total") for _ in range(6)} == {30}
+        wait_until(lambda: {server.metric("panchayat_steps_total") for _ in range(6)} == {30})
 
 
 def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
