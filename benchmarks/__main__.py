@@ -4,6 +4,6 @@ from importlib import import_module
 
 from benchmarks.results import report
 
-_BENCHMARKS = ("cpu", "start", "sockets", "scale", "allocate", "soak", "permit_reset", "allocate")
+_BENCHMARKS = ("cpu", "start", "sockets", "scale", "allocate", "soak", "permit_reset")
 
 report(result for name in _BENCHMARKS for result in import_module(f"benchmarks.{name}").measure())
