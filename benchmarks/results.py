@@ -16,10 +16,14 @@ class Result:
     def ratio(
         cls, what: str, ours: float, peer: float, unit: str, most: float | None = None
     ) -> Self:
-        measured = f"{ours / peer:.2f} ({ours:.3g} / {peer:.3g} {unit})"
+        measured = f"{ours / peer:.2f} ({_figure(ours)} / {_figure(peer)} {unit})"
         if most is None:
             return cls(what, measured)
         return cls(what, measured, f"at most {most:.2g}", ours / peer <= most)
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
 def report(results: Iterable[Result]) -> None:

@@ -202,20 +202,25 @@ def test_with_a_token_and_a_session_that_expires(open_tab):
         tab.close()
 
 
-def test_a_run_file_is_replayed_with_its_markup_as_text(open_tab, tmp_path):
+@pytest.fixture
+def run_with_markup(tmp_path):
     (tmp_path / "mine.py").write_text(
         f"def act(seen):\n    plan = {{'mgnrega_allocation': {{'F001': 9}}}}\n"
         f"    return plan if seen.step_number else {MARKUP!r}\n"
     )
     flags = ("--task", "easy", "--episodes", 1, "--policy", "mine:act", "--out", "run.jsonl")
     assert run_python("-m", "panchayat", "eval", *flags, cwd=tmp_path).returncode == 0
-    recorded = json.loads((tmp_path / "run.jsonl").read_text().splitlines()[1])
-    with (tmp_path / "run.jsonl").open("a") as run:
+    return tmp_path / "run.jsonl"
+
+
+def test_a_run_file_is_replayed_with_its_markup_as_text(open_tab, run_with_markup):
+    recorded = json.loads(run_with_markup.read_text().splitlines()[1])
+    with run_with_markup.open("a") as run:
         run.write('{"kind": "epis')
 
     tab = open_tab()
     reach(tab, 0)
-    tab.locator("#run-file").set_input_files(tmp_path / "run.jsonl")
+    tab.locator("#run-file").set_input_files(run_with_markup)
     press(tab, "Replay")
     expect(tab.locator("#script pre")).to_have_text(MARKUP)
     press(tab, "Play to the end")
@@ -229,6 +234,14 @@ def test_a_run_file_is_replayed_with_its_markup_as_text(open_tab, tmp_path):
             json.loads(printed)["observation"]["text"] == tab.locator("#text-view").text_content()
         )
         assert tab.locator("main img, main pre b").count() == 0
+
+
+def test_markup_in_the_report_is_text(browser, run_with_markup, tmp_path):
+    assert run_python("-m", "panchayat", "report", run_with_markup, cwd=tmp_path).returncode == 0
+    with browser.new_page() as tab:
+        tab.goto((tmp_path / "report.html").as_uri())
+        assert MARKUP in tab.locator("body").text_content()
+        assert tab.locator("img").count() == 0
 
 
 def test_markup_in_a_familys_name_is_text(open_tab):
