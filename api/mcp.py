@@ -11,7 +11,8 @@ from api.sessions import DEFAULT_SESSION, Seat, checked_session_id, new_session_
 from api.store import Session
 from api.wire import REFUSALS, decode, step_envelope
 from environment import NAME, __version__
-from environment.core import AnyWorld, Episode, Json
+from environment.core import AnyWorld, Json
+from environment.episode import Episode
 from environment.errors import PanchayatError, explain, quote
 from environment.tools import OBSERVE, action_of, tool_definitions
 

@@ -11,7 +11,8 @@ from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, Ta
 from api.routing import Call, Route, challenge, json_response
 from api.wire import reset_envelope, step_envelope
 from environment import __version__
-from environment.core import AnyWorld, Episode, Json
+from environment.core import AnyWorld, Json
+from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams, State, TextObservation
 from environment.registry import CATALOGUE_SEEDS, catalogue_entry, catalogue_size

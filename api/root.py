@@ -18,7 +18,8 @@ from api.routing import Call, Route
 from api.sessions import admit_reset
 from api.wire import decode
 from environment import NAME
-from environment.core import Episode, Json
+from environment.core import Json
+from environment.episode import Episode
 from environment.errors import PanchayatError, unknown
 from environment.models import Observation, ResetParams, State
 from environment.policies import make_policy, play

@@ -6,7 +6,8 @@ import orjson
 
 from api.store import Session
 from environment.actions import record
-from environment.core import Episode, Json
+from environment.core import Json
+from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.registry import Registry

@@ -11,7 +11,8 @@ import orjson
 from api.service import Service
 from api.store import Session, Store
 from environment.actions import record
-from environment.core import AnyWorld, Episode
+from environment.core import AnyWorld
+from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 

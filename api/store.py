@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from environment.core import Episode
+from environment.episode import Episode
 from environment.errors import PanchayatError
 
 # Counted for every session from the start, so that ordinary steps never need more room.

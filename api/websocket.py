@@ -11,7 +11,8 @@ from api.routing import Call, refusal
 from api.service import Service
 from api.sessions import Seat, new_session_id
 from api.wire import REFUSALS, check_size, decode, reset_envelope, step_envelope
-from environment.core import AnyWorld, Episode, Json
+from environment.core import AnyWorld, Json
+from environment.episode import Episode
 from environment.errors import PanchayatError, quote, unknown
 from environment.models import ResetParams
 from environment.tools import tool_definitions

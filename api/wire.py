@@ -3,7 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
-from environment.core import Episode, Json
+from environment.core import Json
+from environment.episode import Episode
 from environment.errors import PanchayatError
 
 

@@ -4,7 +4,8 @@ from typing import Any, Literal, get_args
 
 import orjson
 
-from environment.core import AnyWorld, Episode, Json, Policy
+from environment.core import AnyWorld, Json, Policy
+from environment.episode import Episode
 from environment.models import Observation, TextObservation
 from environment.streams import CaseKey
 

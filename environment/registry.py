@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from environment.advisor.world import AdvisorWorld
-from environment.core import AnyWorld, Episode, Json, Setup
+from environment.core import AnyWorld, Json
+from environment.episode import Episode, Setup
 from environment.errors import PanchayatError, unknown
 from environment.models import Form, ResetParams
 from environment.permits.tasks import read_folder

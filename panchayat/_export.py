@@ -8,7 +8,8 @@ from typing import Annotated
 import orjson
 from typer import Argument, Option
 
-from environment.core import AnyWorld, Episode, Json
+from environment.core import AnyWorld, Json
+from environment.episode import Episode
 from environment.errors import PanchayatError, unknown
 from environment.models import ResetParams
 from environment.policies import POLICY_NAMES, make_policy, shown

@@ -4,7 +4,8 @@ from typing import Any
 
 import orjson
 
-from environment.core import AnyWorld, Episode, Json
+from environment.core import AnyWorld, Json
+from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams, State
 from environment.policies import shown

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from itertools import repeat, zip_longest
 from typing import Any
 
-from environment.core import Episode
+from environment.episode import Episode
 from panchayat._check.subject import Subject, actions_of, finish, unflagged
 
 Cheat = Callable[[Subject, Episode], Iterable[Any]]

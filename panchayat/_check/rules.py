@@ -8,7 +8,8 @@ from math import nan
 from statistics import fmean
 from typing import Any
 
-from environment.core import Episode, Json
+from environment.core import Json
+from environment.episode import Episode
 from environment.policies import POLICY_NAMES, shown
 from panchayat._check import cheats
 from panchayat._check.subject import (

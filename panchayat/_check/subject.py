@@ -11,7 +11,7 @@ from typing import Any
 
 import orjson
 
-from environment.core import Episode
+from environment.episode import Episode
 from environment.models import ResetParams
 from environment.policies import make_policy, play, shown
 from environment.registry import Registry

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from environment.core import Episode, Json
+from environment.core import Json
+from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.policies import make_policy, play
