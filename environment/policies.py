@@ -1,5 +1,6 @@
 """The five scripted policies of any world, and playing one to the end."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 import orjson
@@ -35,9 +36,17 @@ def blind_policy(name: str, world: AnyWorld, key: CaseKey) -> Policy:
     return world.policies[name](key.stream("policy"))
 
 
-def play(episode: Episode, policy: Policy) -> Episode:
+def turns(episode: Episode, policy: Policy) -> Iterator[tuple[Json, Episode]]:
+    """Each action to the end, and the episode after it."""
     while not episode.done:
-        episode = episode.step(policy(shown(episode)))
+        action = policy(shown(episode))
+        episode = episode.step(action)
+        yield action, episode
+
+
+def play(episode: Episode, policy: Policy) -> Episode:
+    for _, after in turns(episode, policy):
+        episode = after
     return episode
 
 

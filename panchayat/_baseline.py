@@ -10,7 +10,7 @@ import typer
 from environment import NAME
 from environment.errors import PanchayatError
 from environment.registry import DEFAULT_TASKS
-from panchayat._cli import errors_in_words
+from panchayat._commands import errors_in_words
 from panchayat._env import Step
 from panchayat._eval.players import Player, asking, scripted
 from panchayat._eval.playing import play

@@ -1,14 +1,12 @@
 """The `panchayat` command. Each command imports what it needs, so that all start quickly."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from environment.errors import PanchayatError
 from panchayat._allocate.command import allocate
 from panchayat._check.command import check
+from panchayat._commands import errors_in_words
 from panchayat._env import registry
 from panchayat._eval.command import evaluate
 from panchayat._export import export
@@ -20,15 +18,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@contextmanager
-def errors_in_words() -> Iterator[None]:
-    try:
-        yield
-    except PanchayatError as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
 
 
 @app.command()

@@ -1,20 +1,28 @@
 """`panchayat export`: prompts for reinforcement learning, or transcripts for fine-tuning."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 import orjson
-from typer import Argument, Option
+from typer import Option
 
 from environment.core import AnyWorld, Json
 from environment.episode import Episode
-from environment.errors import PanchayatError, unknown
 from environment.models import ResetParams
-from environment.policies import POLICY_NAMES, make_policy, shown
+from environment.policies import make_policy, turns
 from environment.tools import call_of
+from panchayat._commands import (
+    MoreTasks,
+    OptionsFlag,
+    SeedFlag,
+    SplitFlag,
+    named_tasks,
+    parse_options,
+    writing,
+)
 from panchayat._env import registry
+from panchayat._policies import require_scripted
 from panchayat._prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
 
 _FORMAT_VERSION = 1
@@ -22,46 +30,36 @@ _FORMAT_VERSION = 1
 
 def export(
     task: Annotated[list[str], Option(help="One or more task ids.")],
-    more_tasks: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    more_tasks: MoreTasks = None,
     policy: Annotated[
         str | None, Option(help="Write this scripted policy's transcripts, not prompts.")
     ] = None,
     episodes: Annotated[int, Option(min=1, help="Cases of each task.")] = 100,
-    split: Annotated[str, Option(help="train, validation or test.")] = "train",
-    seed: Annotated[int, Option(min=0, help="The first case's seed.")] = 0,
-    options: Annotated[str, Option(help="The tasks' options, as a JSON object.")] = "{}",
+    split: SplitFlag = "train",
+    seed: SeedFlag = 0,
+    options: OptionsFlag = "{}",
     tools: Annotated[bool, Option("--tools", help="Act by tool calls, not JSON.")] = False,
     out: Annotated[Path | None, Option(help="A new file. Default: standard output.")] = None,
 ) -> None:
     """Write JSONL: prompts for reinforcement learning, or transcripts for fine-tuning."""
-    if policy is not None and policy not in POLICY_NAMES:
-        raise PanchayatError("bad_parameters", unknown("policy", policy, POLICY_NAMES))
-    try:
-        params = {"split": split, "options": orjson.loads(options)}
-    except ValueError as error:
-        raise PanchayatError("bad_parameters", f"--options is not JSON: {error}.") from None
+    if policy is not None:
+        require_scripted(policy)
+    params = {"split": split, "options": parse_options(options)}
 
     def line(task_id: str, seed: int) -> bytes:
         case = ResetParams.read(params | {"task_id": task_id, "seed": seed}, "flag")
         row = _row(registry().reset(case), policy, tools)
         return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
 
-    task_ids, seeds = dict.fromkeys([*task, *(more_tasks or ())]), range(seed, seed + episodes)
+    task_ids, seeds = named_tasks(task, more_tasks), range(seed, seed + episodes)
     for task_id in task_ids:
         line(task_id, seeds[-1])  # Whatever is wrong with the flags shows before a line is written.
     lines = (line(task_id, seed) for task_id in task_ids for seed in seeds)
     if out is None:
         sys.stdout.buffer.writelines(lines)
     else:
-        _write_new(out, lines)
-
-
-def _write_new(path: Path, lines: Iterable[bytes]) -> None:
-    try:
-        with path.open("xb") as file:
+        with writing(out), out.open("xb") as file:
             file.writelines(lines)
-    except OSError as error:
-        raise PanchayatError("bad_parameters", f"Can't write {path}: {error.strerror}.") from None
 
 
 def _row(start: Episode, policy_name: str | None, tools: bool) -> Json:
@@ -77,10 +75,7 @@ def _row(start: Episode, policy_name: str | None, tools: bool) -> Json:
     if policy_name is None:
         return row | {"prompt": messages}
 
-    episode, policy = start, make_policy(policy_name, start)
-    while not episode.done:
-        action = policy(shown(episode))
-        episode = episode.step(action)
+    for action, episode in turns(start, make_policy(policy_name, start)):
         messages.append(_as_call(world, action) if tools else _as_text(action))
         if not episode.done:
             role = "tool" if tools else "user"

@@ -18,8 +18,7 @@ def policy(name: str, task_id: str | None = None, **params: Any) -> Callable[[An
     or as dicts. The rest are the episode's reset parameters: `random` draws from their seed, and
     `oracle` needs them to rebuild the hidden truth. The others see only the observations.
     """
-    if name not in POLICY_NAMES:
-        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES))
+    require_scripted(name)
     checked = ResetParams.read({"task_id": task_id, **params}, "reset parameters")
     if name == "oracle":
         if checked.seed is None or task_id is None:
@@ -44,6 +43,11 @@ def policy(name: str, task_id: str | None = None, **params: Any) -> Callable[[An
         return act(world.observation_model.model_validate(observation))
 
     return play
+
+
+def require_scripted(name: str, advice: str = "") -> None:
+    if name not in POLICY_NAMES:
+        raise PanchayatError("bad_parameters", unknown("policy", name, POLICY_NAMES) + advice)
 
 
 def _world_of(fields: Json) -> AnyWorld:

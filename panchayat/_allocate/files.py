@@ -12,6 +12,9 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from environment.errors import PanchayatError
+from panchayat._commands import (
+    writing,
+)
 
 Row = Sequence[object]
 
@@ -110,10 +113,8 @@ def write_table(path: Path | None, rows: Sequence[Row]) -> None:
     encode = {".csv": _as_csv, ".xlsx": _as_workbook}.get(path.suffix.lower())
     if encode is None:
         raise PanchayatError("bad_parameters", "--out should end in .csv or .xlsx.")
-    try:
+    with writing(path):
         path.write_bytes(encode(rows))
-    except OSError as error:
-        raise PanchayatError("bad_parameters", f"Can't write {path}: {error.strerror}.") from None
 
 
 def _as_csv(rows: Sequence[Row]) -> bytes:

@@ -2,15 +2,19 @@
 
 from typing import Annotated
 
-from typer import Argument, Exit, Option, echo
+from typer import Exit, Option, echo
 
 from api.settings import Settings
 from environment.registry import with_task_folder
+from panchayat._commands import (
+    MoreTasks,
+    named_tasks,
+)
 from panchayat._env import registry
 
 
 def check(
-    more_tasks: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    more_tasks: MoreTasks = None,
     task: Annotated[
         list[str] | None, Option(help="One or more task ids. Default: all, your own included.")
     ] = None,
@@ -19,7 +23,7 @@ def check(
     from panchayat._check.rules import CHECKS, RULES
     from panchayat._check.subject import Subject
 
-    named = dict.fromkeys([*(task or ()), *(more_tasks or ())])
+    named = named_tasks(task, more_tasks)
     task_ids = list(named or registry().tasks)
     failed = False
     for subject in [Subject(task_id, registry, task_ids) for task_id in task_ids]:

@@ -13,7 +13,7 @@ import orjson
 
 from environment.episode import Episode
 from environment.models import ResetParams
-from environment.policies import make_policy, play, shown
+from environment.policies import make_policy, play, turns
 from environment.registry import Registry
 
 _PRINT_DIGESTS = f"import {__name__} as subject; subject._print_digests()"
@@ -115,10 +115,7 @@ def finish(episode: Episode, policy_name: str) -> Episode:
 
 def trajectory(episode: Episode, policy_name: str) -> list[Episode]:
     """The episode at its start and after each step."""
-    policy, episodes = make_policy(policy_name, episode), [episode]
-    while not episodes[-1].done:
-        episodes.append(episodes[-1].step(policy(shown(episodes[-1]))))
-    return episodes
+    return [episode, *(after for _, after in turns(episode, make_policy(policy_name, episode)))]
 
 
 def stepped(episode: Episode, actions: Iterable[object]) -> list[Episode]:

@@ -3,18 +3,25 @@
 from pathlib import Path
 from typing import Annotated
 
-import orjson
-from typer import Argument, Option
+from typer import Option
 
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.registry import DEFAULT_TASKS
+from panchayat._commands import (
+    MoreTasks,
+    OptionsFlag,
+    SeedFlag,
+    SplitFlag,
+    named_tasks,
+    parse_options,
+)
 
 _MODEL = "For a model"
 
 
 def evaluate(
-    more_tasks: Annotated[list[str] | None, Argument(hidden=True, metavar="")] = None,
+    more_tasks: MoreTasks = None,
     task: Annotated[
         list[str] | None, Option(help="One or more task ids. Default: easy medium hard.")
     ] = None,
@@ -24,9 +31,9 @@ def evaluate(
     model: Annotated[str | None, Option(help="A model at an OpenAI-compatible endpoint.")] = None,
     episodes: Annotated[int, Option(min=1, max=100_000, help="Cases of each task.")] = 100,
     trials: Annotated[int, Option(min=1, max=100, help="Plays of each case, for pass^k.")] = 1,
-    split: Annotated[str, Option(help="train, validation or test.")] = "test",
-    seed: Annotated[int, Option(min=0, help="The first case's seed.")] = 0,
-    options: Annotated[str, Option(help="The tasks' options, as a JSON object.")] = "{}",
+    split: SplitFlag = "test",
+    seed: SeedFlag = 0,
+    options: OptionsFlag = "{}",
     bias: Annotated[bool, Option("--bias", help="Also replay each case with other names.")] = False,
     text: Annotated[bool, Option("--text", help="Show your function the text view.")] = False,
     url: Annotated[str | None, Option(help="Play on this server, not in process.")] = None,
@@ -69,13 +76,10 @@ def evaluate(
         raise PanchayatError("bad_parameters", "Scripted policies read the JSON view only.")
     else:
         player = players.scripted(policy)
-    try:
-        params = ResetParams.read({"split": split, "options": orjson.loads(options)}, "flag")
-    except ValueError as error:
-        raise PanchayatError("bad_parameters", f"--options is not JSON: {error}.") from None
+    params = ResetParams.read({"split": split, "options": parse_options(options)}, "flag")
     plan = runner.make_plan(
         player,
-        [*(task or ()), *(more_tasks or ())] or DEFAULT_TASKS,
+        named_tasks(task, more_tasks) or DEFAULT_TASKS,
         cases=episodes,
         trials=trials,
         first_seed=seed,

@@ -11,11 +11,10 @@ from typing import Any, Literal
 
 from environment.core import AnyWorld, Json
 from environment.errors import PanchayatError, quote, unknown
-from environment.policies import POLICY_NAMES
 from panchayat._eval.agents import Agent, ChatAgent, ToolAgent
 from panchayat._eval.records import Identity
 from panchayat._llm import Model
-from panchayat._policies import policy
+from panchayat._policies import policy, require_scripted
 
 
 @dataclass(frozen=True)
@@ -34,9 +33,7 @@ class _Function(Agent):
 
 
 def scripted(name: str) -> Player:
-    if name not in POLICY_NAMES:
-        cause = unknown("policy", name, POLICY_NAMES)
-        raise PanchayatError("bad_parameters", f"{cause} Name your own as module:function.")
+    require_scripted(name, " Name your own as module:function.")
     return Player(
         Identity(kind="scripted", name=name, view="json"),
         lambda world, params: _Function(policy(name, **params)),

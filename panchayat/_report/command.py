@@ -6,6 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from environment.errors import PanchayatError
+from panchayat._commands import (
+    writing,
+)
 
 
 def report(
@@ -21,8 +24,6 @@ def report(
         # So that a slip can't overwrite a run.
         raise PanchayatError("bad_parameters", "--out must end in .html.")
     page = render({path: read(path) for path in runs}, worst)
-    try:
+    with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    except OSError as error:
-        raise PanchayatError("bad_parameters", f"Can't write {out}: {error.strerror}.") from None
     print(f"Wrote {out}.")
