@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from environment.actions import Action
-from environment.models import Form, State, WorldObservation
+from environment.models import Form, State, WorldObservation, without_nulls
 from environment.streams import CaseKey, Stream
 from environment.task import Grade, Task, Tool
 
@@ -39,8 +39,7 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
 
     def options(self, task: Task, given: Mapping[str, Any]) -> OptionsT:
         """The user's options over the task's preset."""
-        chosen = {name: value for name, value in given.items() if value is not None}
-        return self.options_model.read({**task.preset, **chosen}, "options")
+        return self.options_model.read({**task.preset, **without_nulls(given)}, "options")
 
     @abstractmethod
     def max_steps(self, task: Task, options: OptionsT) -> int: ...

@@ -1,5 +1,6 @@
 """The messages that every world shares."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -14,6 +15,10 @@ from pydantic import (
 from environment.errors import PanchayatError, explain, unknown
 
 T = TypeVar("T")
+
+
+def without_nulls(given: Mapping[str, T]) -> dict[str, T]:
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _refuse_bool(value: object) -> object:

@@ -8,7 +8,7 @@ from environment.advisor.world import AdvisorWorld
 from environment.core import AnyWorld, Json
 from environment.episode import Episode, Setup
 from environment.errors import PanchayatError, unknown
-from environment.models import Form, ResetParams
+from environment.models import Form, ResetParams, without_nulls
 from environment.permits.tasks import read_folder
 from environment.permits.world import PermitWorld
 from environment.streams import CaseKey
@@ -93,7 +93,7 @@ class Registry:
         options, named = self._preset(task.id), {}
         if params.options:
             options = world.options(task, params.options)
-            named = options.model_dump(mode="json", include=_named(params.options))
+            named = options.model_dump(mode="json", include=set(without_nulls(params.options)))
         settled = {
             "task_id": task.id,
             "task_version": task.version,
@@ -153,7 +153,3 @@ def _case_key(params: ResetParams, home: AnyWorld) -> CaseKey:
         params.split,
         secrets.randbits(53) if params.seed is None else params.seed,
     )
-
-
-def _named(options: Json) -> set[str]:
-    return {name for name, value in options.items() if value is not None}

@@ -9,6 +9,7 @@ from pydantic import SecretStr
 from api.settings import EnvSettings
 from environment.core import Json
 from environment.errors import PanchayatError
+from environment.models import without_nulls
 
 HOW_TO_SET_A_KEY = "Set OPENAI_API_KEY, or HF_TOKEN with API_BASE_URL"
 _OPENAI = "api.openai.com/v1"
@@ -89,8 +90,7 @@ class Model:
         )
         # OpenAI's reasoning models refuse the old name, and some other servers ignore the new.
         limit = "max_completion_tokens" if self.address == _OPENAI else "max_tokens"
-        sampling = {"temperature": temperature, limit: max_tokens}
-        self._sampling = {name: value for name, value in sampling.items() if value is not None}
+        self._sampling = without_nulls({"temperature": temperature, limit: max_tokens})
 
     def complete(self, messages: list[Json], tools: list[Json]) -> Completion:
         import openai

@@ -6,6 +6,7 @@ from typing import Any
 
 from environment.core import Json, World
 from environment.errors import PanchayatError
+from environment.models import without_nulls
 from environment.permits import generator, grader, policies, rules, views
 from environment.permits.models import NoOptions, PermitAction, PermitObservation, PermitOptions
 from environment.permits.office import Department, Move, Service
@@ -41,7 +42,7 @@ class PermitWorld(World[Any, Visit, PermitAction]):
 
     def options(self, task: Task, given: Mapping[str, Any]) -> Any:
         if isinstance(task, FileTask):
-            return NoOptions.read({k: v for k, v in given.items() if v is not None}, "options")
+            return NoOptions.read(without_nulls(given), "options")
         return super().options(task, given)
 
     def max_steps(self, task: Task, options: PermitOptions) -> int:

@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 
 from environment.core import AnyWorld, Json, World
+from environment.models import without_nulls
 from environment.streams import CaseKey
 from environment.task import Grade, Task, Tool
 from environment.village import generator, grader, harder, policies, rules, text
@@ -87,8 +88,7 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
         if (register := given.get("register")) is not None:
             families = len(register) if isinstance(register, list) else 0
             preset = _scaled(task, families) | {"families": families, "anomalies": 0}
-            chosen = {name: value for name, value in given.items() if value is not None}
-            return RegisterOptions.read(preset | chosen, "options")
+            return RegisterOptions.read(preset | without_nulls(given), "options")
         if given.get("families") is None:
             return super().options(task, given)
         families = super().options(task, {"families": given["families"], "anomalies": 0}).families
