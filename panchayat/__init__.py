@@ -5,7 +5,7 @@ observation = env.reset(seed=7)
 observation, reward, done, info = env.step({"pm_awas_allocation": ["F005"]})
 """
 
-import sys
+import sys as _sys
 
 from panchayat import _shadowing  # noqa: F401  (First, so that it explains before imports fail.)
 
@@ -32,5 +32,5 @@ __all__ = [
 ]
 
 # Gymnasium has no plugins, and is too slow to import for those who don't use it.
-if "gymnasium" in sys.modules:
+if "gymnasium" in _sys.modules:
     from panchayat import gymnasium  # noqa: F401
