@@ -14,14 +14,10 @@ PolicyName = Literal["noop", "random", "greedy", "reference", "oracle"]
 POLICY_NAMES: tuple[str, ...] = get_args(PolicyName)
 
 
-def typed_observation(world: AnyWorld, encoded: bytes, view: str) -> Observation:
-    model = TextObservation if view == "text" else world.observation_model
-    return model.model_validate_json(encoded)
-
-
 def shown(episode: Episode, view: str = "json") -> Observation:
     """The observation as a client gets it: a copy, through which nothing hidden can be reached."""
-    return typed_observation(episode.setup.world, orjson.dumps(episode.observation(view)), view)
+    model = TextObservation if view == "text" else episode.setup.world.observation_model
+    return model.model_validate_json(orjson.dumps(episode.observation(view)))
 
 
 def make_policy(name: str, start: Episode) -> Policy:

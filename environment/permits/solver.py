@@ -45,7 +45,7 @@ def solve_from(
     return _Search(office, office.hidden.difference(revealed)).run(place, held)
 
 
-def walks(office: Office, hidden: Collection[str] = ()) -> dict[str, dict[str, Route]]:
+def _walks(office: Office, hidden: Collection[str]) -> dict[str, dict[str, Route]]:
     """From each department, the shortest walk through plain doors to each that it can reach."""
     doors: dict[str, list[tuple[Move, str]]] = {place: [] for place in office.departments}
     for place, action, service in office.services():
@@ -89,7 +89,7 @@ def ever_reached(office: Office) -> tuple[set[str], set[str]]:
 class _Search:
     def __init__(self, office: Office, hidden: Collection[str]) -> None:
         self.bits: dict[str, int] = {}
-        self.walks = walks(office, hidden)
+        self.walks = _walks(office, hidden)
         self.permit = self.mask([office.permit])
         self.expires = office.expires
         self.lifetimes = [(self.mask([paper]), steps) for paper, steps in office.expires.items()]
