@@ -10,7 +10,7 @@ serve: .venv/installed
 	.venv/bin/panchayat serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 peers: $(PEERS)
 

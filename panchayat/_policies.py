@@ -20,6 +20,10 @@ def policy(name: str, task_id: str | None = None, **params: Any) -> Callable[[An
     """
     require_scripted(name)
     checked = ResetParams.read({"task_id": task_id, **params}, "reset parameters")
+    if checked.index is not None:
+        raise PanchayatError(
+            "bad_parameters", "In place of `index`, pass `**env.state().replay` or a seed."
+        )
     if name == "oracle":
         if checked.seed is None or task_id is None:
             raise PanchayatError(

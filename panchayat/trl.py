@@ -58,10 +58,15 @@ class _WorldEnv:
                 "Give each dataset row a `seed`, so that the rollouts of a group play one case. "
                 "`panchayat export` writes such rows.",
             )
+        messages = row.get("prompt") or ()
+        if isinstance(messages, str):
+            raise PanchayatError(
+                "bad_parameters", "Tool calls need a chat: make `prompt` a list of messages."
+            )
         observation = self._env.reset(**params)
         self._check_world(observation.task_id)
         self._paid, self._done, self._failure = 0.0, False, None
-        said = [message["content"] for message in row.get("prompt") or ()]
+        said = [message["content"] for message in messages]
         prompt = "\n".join(map(str, said))
         lacking = [part for part in (WITH_TOOLS, observation.text) if part not in prompt]
         # TRL appends this to the last message with no separator.

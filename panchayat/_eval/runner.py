@@ -41,6 +41,14 @@ def make_plan(
             env.reset(seed=first_seed, split=split, options=options)
             versions[task_id] = env.state().task_version
             if probe and bias.NAME_SEED in env._world().options_model.model_fields:
+                try:
+                    env.reset(seed=first_seed, split=split, options=bias.renamed(options or {}))
+                except PanchayatError as error:
+                    if error.code != "bad_parameters":
+                        raise
+                    raise PanchayatError(
+                        error.code, f"--bias sets name_seed, which these options refuse. {error}"
+                    ) from None
                 probed.append(task_id)
     if probe and not probed:
         raise PanchayatError("bad_parameters", "--bias needs a task with the option name_seed.")

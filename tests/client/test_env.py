@@ -90,6 +90,7 @@ def test_errors_are_the_same_in_process_and_remote(open_env):
 def test_the_oracle_needs_the_seed_and_the_others_the_json_view(open_env):
     assert code_of(panchayat.policy, "oracle", "hard") == "bad_parameters"
     assert code_of(panchayat.policy, "best", "hard") == "bad_parameters"
+    assert code_of(panchayat.policy, "random", index=5) == "bad_parameters"
     with open_env("hard") as env:
         observation = env.reset()
         oracle = panchayat.policy("oracle", **env.state().replay)

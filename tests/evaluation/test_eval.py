@@ -7,6 +7,8 @@ import pytest
 
 import panchayat
 from benchmarks import policy_table
+from panchayat._eval.players import scripted
+from panchayat._eval.runner import make_plan
 from tests.evaluation.helping import lines
 from tests.playing import REGISTRY, scores, start, trajectory
 
@@ -169,3 +171,9 @@ def test_the_table_in_the_docs_is_current():
     present = [[f"| `{task.id}`", str(task.version)] for _, task in REGISTRY.tasks.values()]
     assert listed == present, "run `python -m benchmarks.policy_table`"
     assert policy_table.row("easy") in table
+
+
+def test_a_probe_that_cannot_rename_is_refused_before_anything_is_played():
+    register = [{"id": "a", "monthly_income": 900, "dependents": 3}]
+    with pytest.raises(panchayat.PanchayatError, match="--bias sets name_seed"):
+        make_plan(scripted("noop"), ["easy"], cases=1, options={"register": register}, probe=True)

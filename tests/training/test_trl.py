@@ -117,3 +117,8 @@ def test_a_factory_can_be_imported_by_name_and_sent_to_a_worker():
     for made in ENVIRONMENTS.values():
         assert getattr(panchayat.trl, made.__name__) is made
         assert pickle.loads(pickle.dumps(partial(made, split="test"))).func is made
+
+
+def test_a_prompt_that_is_no_chat_is_refused():
+    with pytest.raises(PanchayatError, match="list of messages"):
+        VillageEnv().reset(seed=3, prompt="Allocate the budget.")
