@@ -61,9 +61,9 @@ async def reset(call: Call) -> Json:
 
 async def step(call: Call) -> Json:
     action = decode(call.body)
-    enveloped = isinstance(action, dict) and action.keys() <= _ENVELOPE_KEYS
-    if enveloped and isinstance(action.get("action"), dict):
-        action = action["action"]
+    if isinstance(action, dict) and "action" in action and action.keys() <= _ENVELOPE_KEYS:
+        inner = action["action"]
+        action = inner if isinstance(inner, dict) else {"action": inner}
     return await call.seat().step(action, _step_reply, key=call.idempotency_key, forgiving=False)
 
 

@@ -2,14 +2,18 @@
 
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
 from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from environment.errors import PanchayatError
 from environment.registry import Registry, with_task_folder
+
+TOKEN_PATTERN = "[!-~]+"
 
 
 class EnvSettings(BaseSettings):
@@ -21,6 +25,8 @@ class EnvSettings(BaseSettings):
     def load(cls) -> Self:
         try:
             return cls()
+        except UnicodeDecodeError:
+            raise PanchayatError("bad_settings", ".env is not UTF-8. Save it as that.") from None
         except ValidationError as error:
             prefix = cls.model_config.get("env_prefix", "")
             problems = (
@@ -45,14 +51,18 @@ class Settings(EnvSettings):
     @field_validator("store_url")
     @classmethod
     def _check_store(cls, url: SecretStr | None) -> SecretStr | None:
-        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
-            raise ValueError("It should begin with redis://, rediss:// or unix://")
-        return url
+        if url is None:
+            return None
+        with suppress(ValueError):  # From a bad port, in words that could hold the password.
+            parts = urlsplit(url.get_secret_value())
+            if parts.scheme in ("redis", "rediss", "unix") and parts.port != 0:
+                return url
+        raise ValueError("It should look like redis://host:6379, or use rediss:// or unix://")
 
     @field_validator("api_token")
     @classmethod
     def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
-        if token is not None and not re.fullmatch("[!-~]+", token.get_secret_value()):
+        if token is not None and not re.fullmatch(TOKEN_PATTERN, token.get_secret_value()):
             raise ValueError("It goes in a header, so it should be ASCII with no spaces")
         return token
 

@@ -18,13 +18,16 @@ MAX_NESTING = 32
 MAX_OBJECTS_IN_TEXT = 200
 _MAX_WRAPPINGS = 6
 _ENVELOPE = "action"
-_OBJECT_START = re.compile(r'\{\s*["}]')
+_OBJECT_START = re.compile(r'\{\s*"')
+_EMPTY_OBJECT = re.compile(r"\{\s*\}")
 _DECODER = json.JSONDecoder()
 
 
 def _decode_container(value: object) -> object:
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        return orjson.loads(value)
+        value = orjson.loads(value)
+        if _too_deep(value):
+            raise ValueError(f"It nests deeper than {MAX_NESTING} levels")
     return value
 
 
@@ -58,7 +61,17 @@ class Action(Form):
     @classmethod
     def from_words(cls, text: str) -> dict[str, Any]:
         """The fields that a reply with no JSON in it stands for, where a world has any."""
-        raise ValueError("The reply holds no JSON object.")
+        raise ValueError("The reply holds no JSON object, with its names in double quotes.")
+
+    @classmethod
+    def _without_json(cls, text: str) -> dict[str, Any]:
+        """`{}` is an action only by itself: among other braces it is part of something broken."""
+        try:
+            return cls.from_words(text)
+        except ValueError:
+            if text.count("{") == 1 and _EMPTY_OBJECT.search(text):
+                return {}
+            raise
 
     @classmethod
     def _unwrap(cls, value: object) -> dict[str, Any]:
@@ -68,7 +81,7 @@ class Action(Form):
             if isinstance(value, str):
                 found = _json_in(value, names)
                 if found is None:
-                    return cls.from_words(value)
+                    return cls._without_json(value)
                 value = found
                 continue
             if not isinstance(value, dict):
@@ -99,20 +112,20 @@ def record(action: object) -> bytes:
             return bytes(memoryview(quick))  # Without the spare room of orjson's buffer.
     if _too_deep(action):
         action = "[" * (MAX_NESTING + 1)
+    encoded = _dump(action)
     try:
-        text = _dump(action, allow_nan=False)
+        orjson.loads(encoded)
     except ValueError:
-        text = _dump(_dump(action, allow_nan=True), allow_nan=False)
-    return text.encode(errors="replace")
+        return _dump(encoded.decode())
+    return encoded
 
 
-def _dump(action: object, *, allow_nan: bool) -> str:
+def _dump(action: object) -> bytes:
     try:
-        return json.dumps(
-            action, allow_nan=allow_nan, ensure_ascii=False, separators=(",", ":"), default=plain
-        )
-    except TypeError as error:
+        text = json.dumps(action, ensure_ascii=False, separators=(",", ":"), default=plain)
+    except (TypeError, ValueError) as error:
         raise PanchayatError("malformed_action", f"The action is not JSON: {error}.") from None
+    return text.encode(errors="replace")
 
 
 def plain(value: object) -> object:

@@ -5,6 +5,7 @@ Each operation is a generator that yields requests and pauses, and is sent each 
 
 import json
 import random
+import re
 import uuid
 from collections.abc import Generator
 from contextlib import suppress
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 import httpx
 import orjson
 
+from api.settings import TOKEN_PATTERN
 from environment.actions import plain, record
 from environment.core import AnyWorld, Json
 from environment.errors import PanchayatError
@@ -29,8 +31,7 @@ _JITTER = random.SystemRandom()  # Leaves the user's seeded `random` alone.
 
 class RemoteSession:
     def __init__(self, url: str, defaults: Json, retries: int, token: str | None) -> None:
-        if not url.startswith(("http://", "https://")):
-            raise PanchayatError("bad_parameters", "The URL must begin with http:// or https://.")
+        _check_address(url, token)
         self._url = url.rstrip("/")
         # A world's OpenEnv base URL names the same server.
         base, _, last = self._url.rpartition("/")
@@ -56,7 +57,8 @@ class RemoteSession:
         self._held = True
         encoded = json.dumps(body, default=plain).encode()
         reply = yield from self._call("POST", f"/{world.name}/reset", encoded)
-        self._world = world
+        # With `index`, only the reply tells the task.
+        self._world = world = yield from self._world_of(reply["observation"]["task_id"])
         return self._show(world, reply)
 
     def step(self, action: Any) -> Operation[Step]:
@@ -124,6 +126,19 @@ class RemoteSession:
             address = request.url.netloc.decode()
             raise PanchayatError("unreachable", f"No reply from {address}: {outcome!r}.")
         return _read(outcome)
+
+
+def _check_address(url: str, token: str | None) -> None:
+    try:
+        parsed = httpx.URL(url)
+        has_address = bool(parsed.host) and 0 <= (parsed.port or 0) < 2**16
+        well_formed = has_address and parsed.scheme in ("http", "https")
+    except (httpx.InvalidURL, UnicodeError):
+        well_formed = False
+    if not well_formed:
+        raise PanchayatError("bad_parameters", "The URL should look like http://localhost:7860.")
+    if token and not re.fullmatch(TOKEN_PATTERN, token):
+        raise PanchayatError("bad_parameters", "A token is ASCII, with no spaces.")
 
 
 def _pause(attempt: int, outcome: object) -> float:

@@ -11,6 +11,8 @@ from environment.models import Form, Number, Reply, Seed, State, WorldObservatio
 MAX_FAMILIES = 5_000
 MAX_AWARDS = 2 * MAX_FAMILIES
 MAX_QUANTITY = 10_000_000
+# What models write in a list to mean that it is empty.
+NOBODY = {"", "-", "N/A", "NONE", "NULL"}
 
 Quantity = Number[Annotated[int, Field(ge=0, le=MAX_QUANTITY)]]
 RationCard = Literal["none", "white", "yellow", "pink"]
@@ -74,7 +76,7 @@ def _read_ids(entries: object) -> object:
 
 
 def _merge_ids(entries: list[str]) -> list[str]:
-    return sorted({family_key(typed) for typed in entries})
+    return sorted({family_key(typed) for typed in entries} - NOBODY)
 
 
 DaysByFamily = MaybeEncoded[

@@ -1,6 +1,7 @@
 """A run on disk: JSON Lines, only ever appended to, so that a kill can tear one line at most."""
 
 import codecs
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -33,13 +34,14 @@ def resuming(path: Path | None, plan: Plan) -> Iterator[tuple[Run, Keep]]:
         run = Run(plan)
         yield run, run.add
         return
+    if path.exists() and not path.is_file():
+        raise PanchayatError("bad_run_file", f"Can't keep a run in {path}: it is no plain file.")
     with _opened(path, "a+b") as file:
         _lock(file, path)
         run = _mend(file, path, plan)
 
         def keep(line: Scored | Outage) -> None:
-            file.write(line.model_dump_json().encode() + b"\n")
-            file.flush()
+            _append(file, path, line.model_dump_json().encode() + b"\n")
             run.add(line)
 
         yield run, keep
@@ -50,6 +52,17 @@ def _opened(path: Path, mode: str) -> BinaryIO:
         return path.open(mode)  # type: ignore[return-value]
     except OSError as error:
         raise PanchayatError("bad_run_file", f"Can't open {path}: {error.strerror}.") from None
+
+
+def _append(file: BinaryIO, path: Path, data: bytes) -> None:
+    """Past the buffer, which would otherwise try a failed write again when the file closes."""
+    try:
+        while data:
+            data = data[os.write(file.fileno(), data) :]
+    except OSError as error:
+        raise PanchayatError(
+            "bad_run_file", f"Can't write to {path}: {error.strerror}. The run can be resumed."
+        ) from None
 
 
 def _lock(file: BinaryIO, path: Path) -> None:
@@ -80,8 +93,7 @@ def _mend(file: BinaryIO, path: Path, plan: Plan) -> Run:
         file.truncate(end)
         file.seek(end - 1)
         ending = b"" if file.read(1) == b"\n" else b"\n"
-    file.write(ending)
-    file.flush()
+    _append(file, path, ending)
     return run
 
 

@@ -80,9 +80,13 @@ def play_rest(
             return None
         try:
             line = _play_slot(run.plan, slot, player, url)
+        except (StopIteration, SystemExit) as error:
+            # As they are, the one would pass for the end of the run, and the other hang the pool.
+            raise RuntimeError(f"The policy raised {error!r}.") from error
         except PanchayatError as error:
             if error.code not in _OUTAGES:
-                raise
+                where = f"{slot.task_id}, seed {slot.seed}"
+                raise PanchayatError(error.code, f"At {where}: {error}") from None
             in_a_row[slot.task_id] += 1
             warn(f"{slot.task_id}: {error}")
             return Outage(**slot._asdict(), code=error.code)

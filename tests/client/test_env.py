@@ -138,7 +138,9 @@ def test_a_wrong_address_is_explained():
     nobody = panchayat.connect(f"http://127.0.0.1:{free_port()}", retries=1)
     assert code_of(nobody.reset) == "unreachable"
     nobody.close()
-    assert code_of(panchayat.connect, "localhost:7860") == "bad_parameters"
+    for url in ("localhost:7860", "http://127.0.0.1:abc", "http://[::1", "http://127.0.0.1:99999"):
+        assert code_of(panchayat.connect, url) == "bad_parameters"
+    assert code_of(panchayat.connect, "http://127.0.0.1", token="é") == "bad_parameters"
     with stand_in(lambda _: (404, b"<html>")) as (url, _), panchayat.connect(url) as env:
         assert code_of(env.reset) == "bad_reply"
 
@@ -153,3 +155,20 @@ def test_a_users_own_environment_py_is_named_in_words(tmp_path):
     (tmp_path / "train.py").write_text("import panchayat")
     error = run_python("train.py", cwd=tmp_path).stderr
     assert f"{tmp_path / 'environment.py'} hides the `environment` package" in error
+
+
+@pytest.mark.parametrize(
+    ("made_for", "index"), [("easy", 300_000), ("easy", 400_000), ("audit", 0)]
+)
+def test_an_index_may_name_any_task_of_the_world(open_env, made_for, index):
+    with open_env(made_for) as env:
+        observation = env.reset(index=index)
+        assert observation == panchayat.make(observation.task_id).reset(seed=0)
+        assert env.state().task_id == observation.task_id != made_for
+
+
+def test_a_number_too_long_for_json_parsers_is_just_a_mistake(open_env):
+    with open_env("easy") as env:
+        env.reset()
+        assert env.step({"mgnrega_allocation": {"F001": 10**400}}).observation.error
+        assert env.state().step_count == 1

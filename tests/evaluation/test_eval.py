@@ -11,6 +11,7 @@ from panchayat._eval.players import scripted
 from panchayat._eval.runner import make_plan
 from tests.evaluation.helping import lines
 from tests.playing import REGISTRY, scores, start, trajectory
+from tests.serving import run_python
 
 WITH_NAMES = [
     task_id for task_id in REGISTRY.tasks if "name_seed" in REGISTRY.summary(task_id)["options"]
@@ -36,6 +37,14 @@ def by_name(seen):
 def fickle(seen):
     print("Thinking.")
     return {"mgnrega_allocation": {"F001": 1 + next(plays) % 3}, "finalize": True}
+
+
+def finds_nobody(seen):
+    return next(family for family in seen.families if family.need_score > 1)
+
+
+def leaves(seen):
+    raise SystemExit(3)
 
 
 def broken(seen):
@@ -108,6 +117,28 @@ def test_a_bug_in_the_policy_stops_the_run_and_is_no_outage(cli, concurrency):
     with pytest.raises(ZeroDivisionError):
         cli(f"eval --policy mine:broken --out run.jsonl --concurrency {concurrency}")
     assert lines() == lines(kind="outage") == []
+    for policy in ("finds_nobody", "leaves"):
+        with pytest.raises(RuntimeError, match="The policy raised"):
+            cli(f"eval --policy mine:{policy} --concurrency {concurrency}")
+
+
+def test_options_that_fail_on_one_seed_name_it(cli):
+    options = '{"families": 5, "annual_day_cap": 1}'
+    stopped = cli("eval --policy greedy --task easy --episodes 30 --options", options)
+    assert "At easy, seed 8: These options leave no scheme" in stopped.stderr
+
+
+def test_a_run_that_cannot_be_written_stops_in_words_and_resumes(cli, figures, tmp_path):
+    flags = "--policy greedy --task hard --episodes 20 --out run.jsonl"
+    limited = (
+        "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000));"
+        "from panchayat._cli import app; app()"
+    )
+    stopped = run_python("-B", "-c", limited, "eval", *flags.split(), cwd=tmp_path)
+    assert "Error: Can't write to run.jsonl: File too large" in stopped.stderr
+    assert "Traceback" not in stopped.stderr
+    assert figures(flags)["hard"]["episodes"] == len(lines()) == 20
+    assert "no plain file" in cli("eval --policy greedy --out /dev/null").stderr
 
 
 def test_the_bias_probe_tells_prejudice_from_chance(figures):

@@ -12,8 +12,19 @@ from tests.playing import ANY_JSON, REGISTRY
 from tests.serving import peer_python, run_python, say
 
 BASES = ["", *(f"/{world}" for world in REGISTRY.worlds)]
-AWKWARD = ["NaN", "-Infinity", "1e999", "9" * 30, "9" * 5000, '"\\ud800"', '{"\\udfff": 1}', "true"]
+AWKWARD = [
+    "NaN",
+    "-Infinity",
+    "1e999",
+    "9" * 30,
+    "9" * 400,
+    "9" * 5000,
+    '"\\ud800"',
+    '{"\\udfff": 1}',
+    "true",
+]
 AWKWARD += ["[" * depth + "]" * depth for depth in (40, 300, 900, 5000)]
+AWKWARD += [json.dumps('{"age":' + "[" * 1000 + "]" * 1000 + "}")]
 _SLOT = "awkward value here"
 
 

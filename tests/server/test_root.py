@@ -164,3 +164,8 @@ def test_the_docs_have_a_working_example_for_each_route(http, base):
                 assert documented["content"][response.headers["content-type"].split(";")[0]][
                     "example"
                 ]
+
+
+def test_openenvs_other_keys_are_ignored_beside_any_action(http):
+    http.post("/reset", json={"task_id": "dog_license"})
+    assert http.post("/step", json={"action": "pay_fee", "timeout_s": 5}).is_success

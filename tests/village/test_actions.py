@@ -28,6 +28,8 @@ def nested(depth):
         CLEAN | {"pm_awas_allocation": ["f019", "F007", "F007"]},
         CLEAN | {"pm_awas_allocation": "F007, F019"},
         CLEAN | {"pm_awas_allocation": '["F007", "F019"]'},
+        CLEAN | {"ration_upgrade_allocation": "none"},
+        CLEAN | {"ration_upgrade_allocation": ["N/A", ""]},
         CLEAN | {"ration_upgrade_allocation": None, "finalize": "false"},
         f'A draft: {{"mgnrega_allocation": {{"F009": 1}}}}. Better: {TEXT}',
         f'{TEXT}\nSo {{"F001": 25}} is the largest award.',
@@ -63,8 +65,10 @@ def test_days_alone_may_come_encoded():
         ({"mgnrega_allocation": "I would help the poorest."}, "no JSON object"),
         (f"A draft: {TEXT}. Final: {TEXT[:-20]}", "JSON is broken"),
         ('{"mgnrega_allocation": {"F001": 5}, oops}', "JSON is broken"),
+        ("{'mgnrega_allocation': {}, 'pm_awas_allocation': ['F005']}", "double quotes"),
+        ({"pm_awas_allocation": "[" * 1000 + "]" * 1000}, "nests deeper"),
         ('{"a":' * 100_000, "nests too deeply"),
-        ("{}" * (MAX_OBJECTS_IN_TEXT + 1), f"more than {MAX_OBJECTS_IN_TEXT}"),
+        ('{"a": 1}' * (MAX_OBJECTS_IN_TEXT + 1), f"more than {MAX_OBJECTS_IN_TEXT}"),
     ],
     ids=lambda value: ascii(value)[:50],
 )
@@ -116,3 +120,8 @@ def test_a_whole_hard_episode_is_under_9000_characters():
             for _ in range(3):
                 episodes.append(episodes[-1].step(plan))
             assert sum(len(json.dumps(episode.observation())) for episode in episodes) < 9000
+
+
+@pytest.mark.parametrize("reply", ["{}", "Nothing yet: { }.", {"mgnrega_allocation": "{}"}])
+def test_an_empty_object_by_itself_passes_the_turn(reply):
+    assert shown(start("easy").step(reply)) == shown(start("easy").step({}))

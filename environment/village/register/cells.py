@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from environment.village.models import RATION_CARDS
+from environment.village.models import NOBODY, RATION_CARDS
 
 _LONGEST_ID = 64
 _LONGEST_TEXT = 200
@@ -53,7 +53,7 @@ def family_id(cell: object) -> str:
         raise ValueError("marks a row of totals, not a family: delete the row")
     if _MANGLED.fullmatch(typed):
         raise ValueError("is what a spreadsheet left of an id: enter the id again, as text")
-    if is_blank(typed) or len(typed) > _LONGEST_ID or "|" in typed:
+    if is_blank(typed) or typed.upper() in NOBODY or len(typed) > _LONGEST_ID or "|" in typed:
         raise ValueError(f"should be an id of 1 to {_LONGEST_ID} characters, with no |")
     return typed
 
