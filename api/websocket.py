@@ -1,5 +1,6 @@
 """OpenEnv's WebSocket protocol. Every message gets one reply, and no error closes the socket."""
 
+import asyncio
 from contextlib import suppress
 
 import orjson
@@ -60,6 +61,9 @@ async def _answer_next(socket: WebSocket, seat: Seat, world: AnyWorld) -> bool:
         reply = "error", {"message": error.detail, "code": code, "cause": error.code}
     if reply is None:
         return False
+    # Let the other waiting messages be played first. Replies then leave together, and the CPU's
+    # caches are not emptied by a trip through the network stack between every two episodes.
+    await asyncio.sleep(0)
     await socket.send_text(orjson.dumps({"type": reply[0], "data": reply[1]}).decode())
     return True
 

@@ -43,8 +43,8 @@ def encode(ids: Iterable[str], names: Sequence[str], homes: Households, need: In
         homes.has_house,
     )
     columns = (
-        map(orjson.dumps, ids),
-        map(orjson.dumps, names),
+        _strings(list(ids)),
+        _strings(names),
         _numbers(homes.land_acres.tolist()),
         _numbers(homes.monthly_income.tolist()),
         _numbers(homes.dependents.tolist()),
@@ -70,3 +70,8 @@ def reveal(encoded: bytes, is_fraud: Flags) -> bytes:
 
 def _numbers(column: list[float]) -> list[bytes]:
     return orjson.dumps(column)[1:-1].split(b",")
+
+
+def _strings(column: Sequence[str]) -> list[bytes]:
+    """Split at line ends, because a string may hold a comma but never a bare line end."""
+    return orjson.dumps(column, option=orjson.OPT_INDENT_2)[4:-2].split(b",\n  ")

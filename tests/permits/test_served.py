@@ -56,12 +56,12 @@ def test_the_client_and_its_policies_need_no_copy_of_the_file(server):
         env.reset()
         env.step("get photocopy")
         with env.fork() as branch:
-            act, done = panchayat.policy("reference", "stall"), False
+            act, done = panchayat.policy("reference"), False
             while not done:
                 _, _, done, info = branch.step(act(branch.observation))
         assert info["success"]
         with pytest.raises(panchayat.PanchayatError, match="Unknown task 'stal'"):
-            panchayat.policy("reference", "stal")(env.observation)
+            panchayat.policy("reference")({"task_id": "stal", "message": "Of no world."})
 
 
 def test_the_baseline_plays_it_in_process_and_on_the_server(server, folder, tmp_path):

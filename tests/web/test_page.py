@@ -260,5 +260,5 @@ def test_leaving_the_page_frees_its_sessions(open_tab, server):
     before = server.metric("panchayat_sessions")
     tab = open_tab()
     reach(tab, 0)
-    tab.goto(f"{server.url}/web/icon.svg")
+    tab.goto("about:blank")
     wait_until(lambda: server.metric("panchayat_sessions") <= before)
