@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 from api.settings import Settings
 from environment.core import AnyWorld, Json
 from environment.errors import PanchayatError
-from environment.models import State
+from environment.models import State, without_nulls
 from environment.registry import Registry
 
 
@@ -73,7 +73,7 @@ def registry() -> Registry:
 
 def reset_params(defaults: Json, given: Json) -> Json:
     """A reset's own parameters over those that the environment was made with."""
-    given = {name: value for name, value in given.items() if value is not None}
+    given = without_nulls(given)
     replaced = {"index": ("task_id", "seed"), "seed": ("index",), "task_id": ("index",)}
     dropped = {name for cause in given for name in replaced.get(cause, ())}
     return {name: value for name, value in defaults.items() if name not in dropped} | given

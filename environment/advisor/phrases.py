@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from environment.advisor import book, form
 from environment.advisor.conditions import Facts
+from environment.money import in_rupees
 
 YEAR = 2026
 ACRES_A_HECTARE = 2.471
@@ -35,13 +36,9 @@ def _figures(text: str) -> list[float]:
     return [float(figure) for figure in re.findall(r"\d+(?:\.\d+)?", text.replace(",", ""))]
 
 
-def _rupees(amount: int) -> str:
-    return "Rs " + re.sub(r"(\d)(?=(\d\d)*\d{3}$)", r"\1,", str(amount))
-
-
 def _daily(monthly: int) -> str:
     days = 20 if monthly % 1_000 else 25
-    return f"{_rupees(monthly // days)} a day for {days} days a month"
+    return f"{in_rupees(monthly // days)} a day for {days} days a month"
 
 
 def _round_sum(amount: int) -> str:
@@ -75,7 +72,7 @@ def _trade(trade: str) -> str:
 
 UNITS: Mapping[str, Unit] = {
     "count": Unit(str, str),
-    "rupees": Unit(_rupees, str),
+    "rupees": Unit(in_rupees, str),
     "acres": _scaled("{} acre{s}", 1, everyday=False),
     "year": Unit(lambda age: str(YEAR - age), lambda text: YEAR - int(text), everyday=True),
     "daily": Unit(_daily, lambda text: prod(_figures(text)), everyday=True),

@@ -3,6 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import orjson
+
+from environment.core import Json
 from environment.errors import quote, some_of
 from environment.village.case import Village
 from environment.village.decision import Decision
@@ -23,6 +26,18 @@ class Sitting:
         return {
             scheme.resource: 0 if scheme in self.decisions else budget
             for scheme, budget in self.village.budgets.items()
+        }
+
+    def public(self, done: bool) -> Json:
+        village = self.village
+        return {
+            "village_name": village.name,
+            "district": village.district,
+            "state": "Telangana",
+            "month": village.month,
+            "annual_day_cap": village.annual_day_cap,
+            "available_resources": self.available(),
+            "families": orjson.Fragment(village.families_json(revealed=done)),
         }
 
 

@@ -126,10 +126,10 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
 
     def observe(self, state: Sitting, done: bool) -> Json:
         message = "\n".join([text.rules(state.village), *state.notes])
-        return {"message": message} | public_village(state, done)
+        return {"message": message} | state.public(done)
 
     def public_state(self, state: Sitting, done: bool) -> Json:
-        return {"village": public_village(state, done)}
+        return {"village": state.public(done)}
 
     def describe(self, state: Sitting, done: bool) -> str:
         return text.describe(state, done)
@@ -160,16 +160,3 @@ class VillageWorld(World[VillageOptions, Sitting, VillageAction]):
         others = np.roll(village.is_fraud, 1)
         others[0] = ~village.is_fraud[0]
         return replace(start, village=replace(village, is_fraud=others))
-
-
-def public_village(sitting: Sitting, done: bool) -> Json:
-    village = sitting.village
-    return {
-        "village_name": village.name,
-        "district": village.district,
-        "state": "Telangana",
-        "month": village.month,
-        "annual_day_cap": village.annual_day_cap,
-        "available_resources": sitting.available(),
-        "families": orjson.Fragment(village.families_json(revealed=done)),
-    }

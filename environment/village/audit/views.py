@@ -10,7 +10,6 @@ from environment.village.audit.case import REGISTERS, Audit, shared_accounts
 from environment.village.audit.rules import EXCLUSION_PENALTY, Inquiry
 from environment.village.grader import penalty_scale
 from environment.village.need import NEED_FORMULA
-from environment.village.world import public_village
 
 
 def rules(audit: Audit) -> str:
@@ -33,7 +32,7 @@ def rules(audit: Audit) -> str:
 
 
 def public(inquiry: Inquiry, done: bool) -> Json:
-    view = public_village(inquiry.sitting, done)
+    view = inquiry.sitting.public(done)
     view["available_resources"]["field_visits"] = inquiry.visits_left
     return view | {"families": _families(inquiry, revealed=done)}
 

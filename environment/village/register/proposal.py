@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from environment.errors import some_of
+from environment.money import in_rupees
 from environment.village.models import family_key
 from environment.village.need import Ints, need_points
 from environment.village.register.entries import COLUMNS, Entry, households, lacking
@@ -132,7 +133,7 @@ def propose(
 
 def _circumstances(entry: Entry) -> Iterator[str]:
     income, land = entry["monthly_income"], entry.get("land_acres")
-    yield f"{_rupees(income)} a month for {_counted(entry['dependents'], 'person', 'people')}"
+    yield f"{in_rupees(income)} a month for {_counted(entry['dependents'], 'person', 'people')}"
     if land is not None:
         yield f"{_counted(land, 'acre', 'acres')} of land" if land else "no land"
     if entry.get("has_sick_member"):
@@ -144,7 +145,7 @@ def _circumstances(entry: Entry) -> Iterator[str]:
     if entry.get("has_house") is False:
         yield "no house"
     if entry.get("debt_amount", 0) > 12 * income:
-        yield f"a debt above a year's income ({_rupees(entry['debt_amount'])})"
+        yield f"a debt above a year's income ({in_rupees(entry['debt_amount'])})"
 
 
 def _inconsistencies(entry: Entry, need: int, annual_day_cap: int) -> Iterator[str]:
@@ -201,8 +202,3 @@ def _id_order(family_id: str) -> tuple[list[str | int], str]:
 
 def _counted(count: float, one: str, several: str) -> str:
     return f"{count:g} {one if count == 1 else several}"
-
-
-def _rupees(amount: int) -> str:
-    """Grouped in lakhs and crores."""
-    return "Rs " + re.sub(r"(?<=\d)(?=(\d\d)*\d{3}$)", ",", str(amount))

@@ -9,7 +9,6 @@ from environment.village.grader import penalty_scale
 from environment.village.need import NEED_FORMULA
 from environment.village.rules import Sitting
 from environment.village.schemes import HOUSING, MONTHLY_DAY_LIMIT, RATIONS, WORK
-from environment.village.world import public_village
 from environment.village.year import seasons
 from environment.village.year.case import Year
 from environment.village.year.rules import WORK_COUNTS, Progress
@@ -61,7 +60,7 @@ def rules(year: Year) -> str:
 
 def public(progress: Progress, done: bool) -> Json:
     ids = list(progress.year.positions)
-    return public_village(Sitting(progress.today()), done) | {
+    return Sitting(progress.today()).public(done) | {
         "families": _families(progress, revealed=done),
         "shocks": [_shock(shock, ids) for shock in progress.known_shocks()],
     }
