@@ -3,14 +3,18 @@ HOST ?= 127.0.0.1
 PORT ?= 7860
 # Packages that the tests play against. Their pins conflict, so each has its own environment.
 PEERS := $(patsubst tests/peers/%.txt,.venv/peers/%,$(wildcard tests/peers/*.txt))
+PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
-.PHONY: serve test peers lint bench
+.PHONY: serve test test-slow peers lint bench
 
 serve: .venv/installed
 	.venv/bin/panchayat serve --host $(HOST) --port $(PORT)
 
 test: .venv/installed
-	.venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(PYTEST) -m "not slow"
+
+test-slow: .venv/installed
+	$(PYTEST) -m slow
 
 peers: $(PEERS)
 

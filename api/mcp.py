@@ -9,12 +9,13 @@ from api.access import unauthorized
 from api.routing import Call
 from api.sessions import DEFAULT_SESSION, Seat, checked_session_id, new_session_id
 from api.store import Session
-from api.wire import REFUSALS, decode, step_envelope
+from api.wire import decode, refusal_for, step_envelope
 from environment import NAME, __version__
-from environment.core import AnyWorld, Json
+from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError, explain, quote
-from environment.tools import OBSERVE, action_of, tool_definitions
+from environment.tools import OBSERVE
+from environment.world import World
 
 _PROTOCOL_VERSIONS = ("2025-03-26", "2025-06-18", "2025-11-25")
 _PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -35,7 +36,7 @@ class RpcRequest(BaseModel):
     ) = None
 
 
-async def over_http(world: AnyWorld, call: Call) -> Json | None:
+async def over_http(world: World, call: Call) -> Json | None:
     try:
         message = decode(call.body)
     except PanchayatError as error:
@@ -59,7 +60,7 @@ async def _check_session_is_enough(seat: Seat, message: object) -> None:
         raise unauthorized()
 
 
-async def answer(seat: Seat, world: AnyWorld, message: object) -> Json | None:
+async def answer(seat: Seat, world: World, message: object) -> Json | None:
     """The reply to one message, or None for a notification."""
     try:
         request = RpcRequest.model_validate(message)
@@ -70,7 +71,7 @@ async def answer(seat: Seat, world: AnyWorld, message: object) -> Json | None:
     try:
         result = await _result(seat, world, request.method, request.params or {})
     except PanchayatError as error:
-        if error.code in REFUSALS and REFUSALS[error.code].status == 503:
+        if refusal_for(error.code).status == 503:
             raise
         code = _NO_SUCH_METHOD if error.code == "unknown_method" else _INVALID_PARAMS
         return _failure(request.id, code, error.detail)
@@ -78,7 +79,7 @@ async def answer(seat: Seat, world: AnyWorld, message: object) -> Json | None:
 
 
 async def call_tool(
-    seat: Seat, world: AnyWorld, name: object, arguments: object
+    seat: Seat, world: World, name: object, arguments: object
 ) -> tuple[Json, Json | None]:
     """The tool's result and, if the call took a step, that step's envelope."""
     if not isinstance(name, str):
@@ -87,7 +88,7 @@ async def call_tool(
         if name == OBSERVE:
             text = await seat.read(lambda episode: episode.text(whole=True))
             return _tool_result(text, failed=False), None
-        return await seat.step(action_of(world, name, arguments), _played)
+        return await seat.step(world.action_of(name, arguments), _played)
     except PanchayatError as error:
         if error.code not in _TOLD_TO_THE_MODEL:
             raise
@@ -99,7 +100,7 @@ def _played(episode: Episode) -> tuple[Json, Json]:
     return result, step_envelope(episode)
 
 
-async def _result(seat: Seat, world: AnyWorld, method: str, params: Json) -> Json:
+async def _result(seat: Seat, world: World, method: str, params: Json) -> Json:
     shared = seat.service.shared
     if params.get("session_id") is not None:
         seat = replace(seat, store=shared, session_id=checked_session_id(params["session_id"]))
@@ -115,7 +116,7 @@ async def _result(seat: Seat, world: AnyWorld, method: str, params: Json) -> Jso
         case "ping":
             return {}
         case "tools/list":
-            return {"tools": tool_definitions(world)}
+            return {"tools": world.tool_definitions}
         case "tools/call":
             name, arguments = params.get("name"), params.get("arguments")
             return (await call_tool(seat, world, name, arguments))[0]

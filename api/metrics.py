@@ -53,10 +53,10 @@ class Metrics:
         )
 
     def started(self, episode: Episode) -> None:
-        self._tally["episodes_started", episode.setup.task.id] += 1
+        self._tally["episodes_started", episode.task.id] += 1
 
     def stepped(self, episode: Episode) -> None:
-        task_id = episode.setup.task.id
+        task_id = episode.task.id
         self._tally["steps", task_id] += 1
         if episode.error:
             self._tally["refused_steps", task_id] += 1

@@ -11,21 +11,22 @@ from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, Ta
 from api.routing import Call, Route, challenge, json_response
 from api.wire import reset_envelope, step_envelope
 from environment import __version__
-from environment.core import AnyWorld, Json
+from environment.catalogue import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
+from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams, State, TextObservation
-from environment.registry import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
+from environment.world import World
 
 MAX_TASKS_IN_REPLY = 1_000
 
 
-async def reset(world: AnyWorld, call: Call) -> Json:
+async def reset(world: World, call: Call) -> Json:
     params = ResetParams.read(call.json(), "reset parameters")
     return await call.seat(world).reset(params, reset_envelope)
 
 
-async def step(world: AnyWorld, call: Call) -> Json:
+async def step(world: World, call: Call) -> Json:
     body = call.json()
     if not isinstance(body, dict) or "action" not in body:
         raise PanchayatError(
@@ -34,7 +35,7 @@ async def step(world: AnyWorld, call: Call) -> Json:
     return await call.seat(world).step(body["action"], step_envelope, key=call.idempotency_key)
 
 
-async def state(world: AnyWorld, call: Call) -> Json:
+async def state(world: World, call: Call) -> Json:
     return await call.seat(world).read(Episode.public_state)
 
 
@@ -44,52 +45,61 @@ async def health(call: Call) -> Json | Response:
     return healthy if call.trusted else json_response(healthy, headers=challenge(call.headers))
 
 
-async def metadata(world: AnyWorld, call: Call) -> Json:
+async def metadata(world: World, call: Call) -> Json:
     return {"name": world.name, "description": world.description, "version": __version__}
 
 
-async def schema(world: AnyWorld, call: Call) -> Json:
+async def schema(world: World, call: Call) -> Json:
     return _schemas(world)
 
 
 async def splits(call: Call) -> list[Json]:
-    return [{"name": split, "type": split} for split in CATALOGUE_SEEDS]
+    return [
+        {"name": split, "type": split}
+        for split in CATALOGUE_SEEDS
+        if split != "sealed" or call.service.registry.seal
+    ]
 
 
-async def num_tasks(world: AnyWorld, call: Call) -> Json:
+async def num_tasks(world: World, call: Call) -> Json:
     return {"num_tasks": catalogue_size(world, SplitRequest.read(call.json()).split)}
 
 
-async def tasks(world: AnyWorld, call: Call) -> Json:
+async def tasks(world: World, call: Call) -> Json:
     return _page(world, SplitRequest.read(call.json()).split, slice(None))
 
 
-async def task_range(world: AnyWorld, call: Call) -> Json:
+async def task_range(world: World, call: Call) -> Json:
     request = TaskRangeRequest.read(call.json())
     return _page(world, request.split, slice(request.start, request.stop))
 
 
-async def task(world: AnyWorld, call: Call) -> Json:
+async def task(world: World, call: Call) -> Json:
     request = TaskRequest.read(call.json())
     try:
-        return {"task": catalogue_entry(world, request.split, request.index)}
+        return {"task": _entry(world, request.split, request.index)}
     except PanchayatError as error:
         # OpenEnv answers 400 here, though the same index in a reset is a 422.
         raise PanchayatError("bad_index", error.detail) from None
 
 
-def _page(world: AnyWorld, split: str, wanted: slice) -> Json:
+def _entry(world: World, split: str, index: int) -> Json:
+    key = catalogue_entry(world, split, index)
+    return {"task_id": key.task_id, "split": key.split, "seed": key.seed}
+
+
+def _page(world: World, split: str, wanted: slice) -> Json:
     indexes = range(catalogue_size(world, split))[wanted]
     return {
-        "tasks": [catalogue_entry(world, split, index) for index in indexes[:MAX_TASKS_IN_REPLY]],
+        "tasks": [_entry(world, split, index) for index in indexes[:MAX_TASKS_IN_REPLY]],
         "env_name": world.name,
         "next_start": next(iter(indexes[MAX_TASKS_IN_REPLY:]), None),
     }
 
 
 @cache
-def _schemas(world: AnyWorld) -> Json:
-    variants = [world.for_task(task) for task in world.tasks]
+def _schemas(world: World) -> Json:
+    variants = [task.rules for task in world.tasks]
     return {
         "action": world.action_model.published_schema(),
         "observation": _any_of([*(each.observation_model for each in variants), TextObservation]),
@@ -104,7 +114,7 @@ def _any_of(models: list[type[BaseModel]]) -> Json:
     return {"type": "object", "anyOf": list(choices.values()), **definitions}
 
 
-def episode_routes(world: AnyWorld) -> list[Route]:
+def episode_routes(world: World) -> list[Route]:
     return [
         Route(
             "POST",
@@ -112,7 +122,7 @@ def episode_routes(world: AnyWorld) -> list[Route]:
             partial(reset, world),
             "Start an episode",
             body=ResetParams,
-            example={"task_id": world.tasks[0].id, "seed": 0},
+            example={"task_id": world.newest[0].id, "seed": 0},
             reply=Envelope,
             parameters=["X-Session-Id"],
         ),
@@ -137,7 +147,7 @@ def episode_routes(world: AnyWorld) -> list[Route]:
     ]
 
 
-def service_routes(world: AnyWorld) -> list[Route]:
+def service_routes(world: World) -> list[Route]:
     """The routes that the root also serves, for the default world."""
     return [
         Route("GET", "/health", health, "Check health", needs_token=False),
@@ -157,7 +167,7 @@ def service_routes(world: AnyWorld) -> list[Route]:
     ]
 
 
-def catalogue_routes(world: AnyWorld) -> list[Route]:
+def catalogue_routes(world: World) -> list[Route]:
     test = {"split": "test"}
     return [
         Route("GET", "/splits", splits, "List the splits"),
@@ -182,7 +192,7 @@ def catalogue_routes(world: AnyWorld) -> list[Route]:
     ]
 
 
-def listing_route(world: AnyWorld) -> Route:
+def listing_route(world: World) -> Route:
     async def list_environments(call: Call) -> list[str]:
         return [world.name]
 

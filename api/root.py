@@ -45,9 +45,9 @@ async def tasks(call: Call) -> Json:
         raise PanchayatError("bad_parameters", unknown("world", wanted, [*registry.worlds, "all"]))
     return {
         "tasks": [
-            registry.summary(task.id)
-            for world, task in registry.tasks.values()
-            if wanted in ("all", world.name)
+            registry.summary(task_id)
+            for task_id in registry.tasks
+            if wanted in ("all", registry.world_of(task_id).name)
         ]
     }
 

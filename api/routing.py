@@ -16,9 +16,10 @@ from starlette.requests import ClientDisconnect
 from api.access import is_trusted, unauthorized
 from api.service import Service
 from api.sessions import DEFAULT_SESSION, Seat, checked_session_id
-from api.wire import REFUSALS, check_size, decode
-from environment.core import AnyWorld, Json
+from api.wire import check_size, decode, refusal_for
+from environment.core import Json
 from environment.errors import PanchayatError
+from environment.world import World
 
 _MAX_KEY_LENGTH = 255
 _RETRY_AFTER_SECONDS = "1"
@@ -41,7 +42,7 @@ class Call:
         named = self.query.get("session_id", self.headers.get("x-session-id"))
         return None if named is None else checked_session_id(named)
 
-    def seat(self, world: AnyWorld | None = None) -> Seat:
+    def seat(self, world: World | None = None) -> Seat:
         session_id = self.named_session or DEFAULT_SESSION
         return Seat(self.service, self.service.shared, session_id, world, len(self.body))
 
@@ -107,7 +108,7 @@ def challenge(request_headers: Mapping[str, str]) -> dict[str, str]:
 
 
 def refusal(error: PanchayatError, request_headers: Mapping[str, str]) -> Response:
-    status, headers = REFUSALS[error.code].status, {}
+    status, headers = refusal_for(error.code).status, {}
     if status == 503:
         headers["Retry-After"] = _RETRY_AFTER_SECONDS
     elif status == 401:

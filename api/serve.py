@@ -13,6 +13,7 @@ import uvicorn
 from api.metrics import SHARED_FOLDER_VARIABLE
 from api.settings import Settings
 from environment.errors import PanchayatError
+from environment.seal import Seal
 
 # Up to this many times the limit, a WebSocket message gets an error; past it the socket closes.
 _FRAME_ALLOWANCE = 4
@@ -20,6 +21,8 @@ _FRAME_ALLOWANCE = 4
 
 def serve(host: str, port: int, workers: int) -> None:
     settings = Settings.load()
+    if settings.seal_key is not None:
+        Seal.of(settings.seal_key.get_secret_value())  # Refused here in words, not by a worker.
     if workers > 1 and settings.store_url is None:
         raise PanchayatError(
             "bad_settings",

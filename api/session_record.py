@@ -22,7 +22,7 @@ def encode(session: Session) -> bytes:
         {
             "format_version": FORMAT_VERSION,
             "replay": episode and episode.replay(),
-            "restored_steps": episode and episode.setup.restored_steps,
+            "restored_steps": episode and episode.restored_steps,
             "key": session.key,
         }
     )
@@ -49,7 +49,7 @@ def _rebuild(registry: Registry, fields: Json, earlier: Episode | None) -> Episo
     actions, params = replay["actions"], ResetParams.read(replay | {"actions": []})
     if (
         earlier is not None
-        and (earlier.setup.params, earlier.setup.restored_steps) == (params, restored)
+        and (earlier.params, earlier.restored_steps) == (params, restored)
         and earlier.actions == tuple(map(record, actions[: len(earlier.actions)]))
     ):
         episode = earlier

@@ -11,10 +11,10 @@ import orjson
 from api.service import Service
 from api.store import Session, Store
 from environment.actions import record
-from environment.core import AnyWorld
 from environment.episode import Episode
 from environment.errors import PanchayatError
 from environment.models import ResetParams
+from environment.world import World
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def new_session_id() -> str:
     return secrets.token_hex(16)
 
 
-def admit_reset(service: Service, params: ResetParams, world: AnyWorld | None, sent: int) -> int:
+def admit_reset(service: Service, params: ResetParams, world: World | None, sent: int) -> int:
     """The size of the work that these parameters ask for, if there is room for it."""
     size = sent * _PARSED_GROWTH
     service.lane.admit(size)
@@ -53,13 +53,13 @@ class Seat:
     service: Service
     store: Store
     session_id: str
-    world: AnyWorld | None  # Whose base URL was called. None at the root, where any will do.
+    world: World | None  # Whose base URL was called. None at the root, where any will do.
     request_bytes: int
 
     async def reset(self, params: ResetParams, render: Callable[[Episode], T]) -> T:
         service, world = self.service, self.world
         if params.task_id is not None:
-            self._check_world(params.task_id, service.registry.find(params.task_id)[0])
+            self._check_world(params.task_id, service.registry.world_of(params.task_id))
 
         def start() -> tuple[Episode, T]:
             episode = service.registry.reset(params, world)
@@ -73,7 +73,7 @@ class Seat:
 
     async def read(self, render: Callable[[Episode], T]) -> T:
         _, episode = await self._live()
-        return await self.service.lane.run(episode.setup.footprint, render, episode)
+        return await self.service.lane.run(episode.case.footprint, render, episode)
 
     async def step(
         self,
@@ -96,7 +96,7 @@ class Seat:
         while True:
             session, episode = await self._live()
             repeated = key is not None and key == session.key
-            size = parsed_size + episode.setup.footprint
+            size = parsed_size + episode.case.footprint
             episode, reply = await lane.run(size, play, episode, repeated)
             if repeated:
                 return reply
@@ -111,10 +111,10 @@ class Seat:
                 "no_episode",
                 "This session has no episode: it was never reset, or it expired. Reset first.",
             )
-        self._check_world(session.episode.setup.task.id, session.episode.setup.world)
+        self._check_world(session.episode.task.id, session.episode.case.world)
         return session, session.episode
 
-    def _check_world(self, task_id: str, owner: AnyWorld) -> None:
+    def _check_world(self, task_id: str, owner: World) -> None:
         if self.world is not None and self.world.name != owner.name:
             raise PanchayatError(
                 "wrong_world",

@@ -1,6 +1,5 @@
 """Settings, from environment variables or a `.env` file in the working folder."""
 
-import logging
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -11,34 +10,20 @@ from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError, fie
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from environment.errors import PanchayatError
-from environment.registry import Registry, with_task_folder
+from environment.loading import load_registry, warn_of_refusals
+from environment.registry import Registry
 
-TOKEN_PATTERN = "[!-~]+"
+_TOKEN_PATTERN = "[!-~]+"
 
 
-class EnvSettings(BaseSettings):
+class Settings(BaseSettings):
     model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+        env_prefix="PANCHAYAT_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
     )
-
-    @classmethod
-    def load(cls) -> Self:
-        try:
-            return cls()
-        except UnicodeDecodeError:
-            raise PanchayatError("bad_settings", ".env is not UTF-8. Save it as that.") from None
-        except ValidationError as error:
-            prefix = cls.model_config.get("env_prefix", "")
-            problems = (
-                f"{prefix}{str(problem['loc'][0]).upper()}: "
-                f"{problem['msg'].removeprefix('Value error, ')}."
-                for problem in error.errors()
-            )
-            raise PanchayatError("bad_settings", " ".join(problems)) from None
-
-
-class Settings(EnvSettings):
-    model_config = SettingsConfigDict(env_prefix="PANCHAYAT_")
 
     max_sessions: PositiveInt = 20_000
     max_session_bytes: PositiveInt = 2 * 1024**3
@@ -47,6 +32,28 @@ class Settings(EnvSettings):
     store_url: SecretStr | None = None
     api_token: SecretStr | None = None
     task_dir: Path | None = None
+    seal_key: SecretStr | None = None
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            settings = cls()
+        except UnicodeDecodeError:
+            raise PanchayatError("bad_settings", ".env is not UTF-8. Save it as that.") from None
+        except ValidationError as error:
+            problems = (
+                f"PANCHAYAT_{str(problem['loc'][0]).upper()}: "
+                f"{problem['msg'].removeprefix('Value error, ')}."
+                for problem in error.errors()
+            )
+            raise PanchayatError("bad_settings", " ".join(problems)) from None
+        if settings.seal_key is not None and settings.api_token is None:
+            raise PanchayatError(
+                "bad_settings",
+                "A server with PANCHAYAT_SEAL_KEY needs PANCHAYAT_API_TOKEN too: "
+                "without it, /rollout gives anyone the answers to the sealed cases.",
+            )
+        return settings
 
     @field_validator("store_url")
     @classmethod
@@ -62,15 +69,10 @@ class Settings(EnvSettings):
     @field_validator("api_token")
     @classmethod
     def _check_token(cls, token: SecretStr | None) -> SecretStr | None:
-        if token is not None and not re.fullmatch(TOKEN_PATTERN, token.get_secret_value()):
+        if token is not None and not re.fullmatch(_TOKEN_PATTERN, token.get_secret_value()):
             raise ValueError("It goes in a header, so it should be ASCII with no spaces")
         return token
 
     def registry(self) -> Registry:
-        """The tasks on offer, to a server and in process alike."""
-        if self.task_dir is None:
-            return Registry()
-        registry, refusals = with_task_folder(self.task_dir.expanduser())
-        for refusal in refusals:
-            logging.getLogger("panchayat").warning("Not loaded: %s", refusal)
-        return registry
+        key = self.seal_key.get_secret_value() if self.seal_key else None
+        return warn_of_refusals(load_registry(self.task_dir, key))

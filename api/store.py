@@ -29,7 +29,7 @@ class Session:
         if self.episode is None:
             return _ACTION_ALLOWANCE
         actions = sum(map(len, self.episode.actions))
-        return self.episode.setup.footprint + max(_ACTION_ALLOWANCE, actions)
+        return self.episode.case.footprint + max(_ACTION_ALLOWANCE, actions)
 
 
 class Usage(NamedTuple):

@@ -11,18 +11,18 @@ from api.access import is_trusted, unauthorized
 from api.routing import Call, refusal
 from api.service import Service
 from api.sessions import Seat, new_session_id
-from api.wire import REFUSALS, check_size, decode, reset_envelope, step_envelope
-from environment.core import AnyWorld, Json
+from api.wire import check_size, decode, refusal_for, reset_envelope, step_envelope
+from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError, quote, unknown
 from environment.models import ResetParams
-from environment.tools import tool_definitions
+from environment.world import World
 
 _MESSAGE_TYPES = ("reset", "step", "state", "close", "mcp")
 _NOTIFICATION_TAKEN: Json = {"jsonrpc": "2.0", "id": None, "result": {}}
 
 
-async def serve(world: AnyWorld, service: Service, socket: WebSocket) -> None:
+async def serve(world: World, service: Service, socket: WebSocket) -> None:
     try:
         if not is_trusted(service.settings.api_token, socket.headers.get("authorization")):
             raise unauthorized()
@@ -44,7 +44,7 @@ async def serve(world: AnyWorld, service: Service, socket: WebSocket) -> None:
         await socket.close()
 
 
-async def _answer_next(socket: WebSocket, seat: Seat, world: AnyWorld) -> bool:
+async def _answer_next(socket: WebSocket, seat: Seat, world: World) -> bool:
     """False once the client has said `close`. A function of its own, so that an idle socket
     holds on to no message."""
     frame = await socket.receive()
@@ -57,7 +57,7 @@ async def _answer_next(socket: WebSocket, seat: Seat, world: AnyWorld) -> bool:
         reply = await _reply(seat, world, decode(frame["bytes"] if text is None else text))
     except PanchayatError as error:
         seat.service.metrics.refused(error.code)
-        code = REFUSALS[error.code].socket_code
+        code = refusal_for(error.code).socket_code
         reply = "error", {"message": error.detail, "code": code, "cause": error.code}
     if reply is None:
         return False
@@ -68,7 +68,7 @@ async def _answer_next(socket: WebSocket, seat: Seat, world: AnyWorld) -> bool:
     return True
 
 
-async def _reply(seat: Seat, world: AnyWorld, message: object) -> tuple[str, Json] | None:
+async def _reply(seat: Seat, world: World, message: object) -> tuple[str, Json] | None:
     match message:
         case {"type": "step", "data": action}:
             return "observation", await _step(seat, world, action)
@@ -91,12 +91,12 @@ async def _reply(seat: Seat, world: AnyWorld, message: object) -> tuple[str, Jso
     )
 
 
-async def _step(seat: Seat, world: AnyWorld, action: object) -> Json:
+async def _step(seat: Seat, world: World, action: object) -> Json:
     """OpenEnv's MCP client sends its listing and its calls as steps."""
     envelope = None
     match action:
         case {"type": "list_tools"}:
-            observation: Json = {"tools": tool_definitions(world)}
+            observation: Json = {"tools": world.tool_definitions}
         case {"type": "call_tool", **call}:
             name = call.get("tool_name")
             shown_name = quote(name)[1:-1] if isinstance(name, str) else ""

@@ -13,7 +13,7 @@ class Refusal(NamedTuple):
     socket_code: str
 
 
-REFUSALS = {
+_REFUSALS = {
     "unknown_task": Refusal(400, "VALIDATION_ERROR"),
     "wrong_world": Refusal(400, "VALIDATION_ERROR"),
     "bad_index": Refusal(400, "VALIDATION_ERROR"),
@@ -28,11 +28,18 @@ REFUSALS = {
     "bad_parameters": Refusal(422, "VALIDATION_ERROR"),
     "bad_session_id": Refusal(422, "SESSION_ERROR"),
     "wrong_task_version": Refusal(422, "VALIDATION_ERROR"),
+    "no_seal_key": Refusal(422, "VALIDATION_ERROR"),
+    "wrong_seal_key": Refusal(422, "VALIDATION_ERROR"),
     "malformed_action": Refusal(422, "VALIDATION_ERROR"),
     "server_full": Refusal(503, "CAPACITY_REACHED"),
     "server_busy": Refusal(503, "CAPACITY_REACHED"),
     "store_down": Refusal(503, "CAPACITY_REACHED"),
 }
+
+
+def refusal_for(code: str) -> Refusal:
+    """A world may refuse with a code of its own."""
+    return _REFUSALS.get(code, Refusal(400, "EXECUTION_ERROR"))
 
 
 def decode(message: str | bytes) -> Any:

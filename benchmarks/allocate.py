@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 import panchayat
 from benchmarks.results import Result, report
 from environment.village.models import MAX_FAMILIES
-from panchayat._allocate.files import write_table
+from panchayat._commands.allocate.files import write_table
 
 ROUNDS, MOST_SECONDS = 3, 5
 BUDGETS = ("--days", "37500", "--houses", "500", "--rations", "750")

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from environment.policies import POLICY_NAMES
 from environment.registry import Registry
-from panchayat._eval.main import run_with_progress
-from panchayat._eval.players import scripted
-from panchayat._eval.runner import make_plan
+from panchayat._commands.eval.main import run_with_progress
+from panchayat._commands.eval.players import scripted
+from panchayat._commands.eval.runner import make_plan
 
 PAGE = Path(__file__).parents[1] / "docs" / "evaluating.md"
 CASES = 200
@@ -15,7 +15,7 @@ TABLE = re.compile(r"^\| Task \| Version \| `noop`.*\n(?:\|.*\n)*", re.MULTILINE
 
 
 def row(task_id: str) -> str:
-    cells = [f"`{task_id}`", str(Registry().find(task_id)[1].version)]
+    cells = [f"`{task_id}`", str(Registry().find(task_id).version)]
     for player in map(scripted, POLICY_NAMES):
         plan = make_plan(player, [task_id], cases=CASES)
         task = run_with_progress(plan, player, url=None, concurrency=1, out=None)["tasks"][task_id]

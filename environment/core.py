@@ -1,13 +1,14 @@
-"""What a world is."""
+"""The rules of a task: all that the core needs to play it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from environment.actions import Action
-from environment.models import Form, State, WorldObservation, without_nulls
+from environment.grade import Grade, Reason
+from environment.models import Form, State, WorldObservation
 from environment.streams import CaseKey, Stream
-from environment.task import Grade, Task, Tool
+from environment.tools import Tool
 
 OptionsT = TypeVar("OptionsT", bound=Form)
 StateT = TypeVar("StateT")
@@ -19,41 +20,45 @@ Json = dict[str, Any]
 Policy = Callable[[Any], Json]
 
 
-class World(ABC, Generic[OptionsT, StateT, ActionT]):
-    """Pure functions over an immutable state. `done` tells them that secrets may be shown."""
+class Rules(ABC, Generic[OptionsT, StateT, ActionT]):
+    """How a task is played: pure functions over an immutable state.
 
-    name: str
-    description: str
-    tasks: Sequence[Task]
-    tools: Sequence[Tool]
+    Episodes of one case share its first state, so no method may change a state. Where a method
+    takes `done`, it says that the episode is over and that secrets may be shown.
+    """
+
     options_model: type[OptionsT]
     action_model: type[ActionT]
     observation_model: type[WorldObservation]
     state_model: type[State] = State
-    # noop, random, greedy and reference. Each call makes a policy for one episode.
+    tools: Sequence[Tool]
     policies: Mapping[str, Callable[[Stream], Policy]]
+    """noop, random, greedy and reference. Each call makes a policy for one episode.
 
-    def for_task(self, task: Task) -> "AnyWorld":
-        """What plays the task: this world, or a variant that shares its name, action and tools."""
-        return self
+    So that a policy pickles, return a module's function, a `partial` or an instance.
+    """
+    renaming_option: str | None = None
+    """A whole-number option that redraws people's names and nothing else, for the bias probe."""
 
-    def options(self, task: Task, given: Mapping[str, Any]) -> OptionsT:
+    def options(self, preset: Mapping[str, Any], given: Mapping[str, Any]) -> OptionsT:
         """The user's options over the task's preset."""
-        return self.options_model.read({**task.preset, **without_nulls(given)}, "options")
+        return self.options_model.read({**preset, **given}, "options")
 
     @abstractmethod
-    def max_steps(self, task: Task, options: OptionsT) -> int: ...
+    def max_steps(self, options: OptionsT) -> int:
+        """The steps that an episode may take."""
 
-    def footprint(self, task: Task, options: OptionsT) -> int:
+    def footprint(self, options: OptionsT) -> int:
         """The bytes that an episode may hold. A server caps the sum, and runs big ones apart."""
         return 64_000
 
-    def expected_footprint(self, task: Task, given: Mapping[str, Any]) -> int:
+    def expected_footprint(self, preset: Mapping[str, Any], given: Mapping[str, Any]) -> int:
         """`footprint` from the user's options. A server asks while others wait, so be quick."""
-        return self.footprint(task, self.options(task, given))
+        return self.footprint(self.options(preset, given))
 
     @abstractmethod
-    def generate(self, task: Task, options: OptionsT, key: CaseKey) -> StateT: ...
+    def generate(self, options: OptionsT, key: CaseKey) -> StateT:
+        """The first state of a case. Every random draw must come from `key.stream`."""
 
     @abstractmethod
     def apply(self, state: StateT, action: ActionT) -> tuple[StateT, str | None]:
@@ -67,6 +72,10 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
     def finished(self, state: StateT) -> bool:
         """Whether the episode ends here, whatever steps are left."""
 
+    def truncated(self, state: StateT) -> bool:
+        """Whether an episode that ended here ran out of steps with work left."""
+        return not self.finished(state)
+
     @abstractmethod
     def observe(self, state: StateT, done: bool) -> Json:
         """The world's own fields of the JSON view, `message` among them."""
@@ -79,20 +88,32 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
     def narrate(self, before: StateT, state: StateT, done: bool) -> str:
         """What one step changed, as text."""
 
+    def public_state(self, state: StateT, done: bool) -> Json:
+        """What `state_model` adds to the common state."""
+        return {}
+
     @abstractmethod
     def grade(self, state: StateT, done: bool) -> Grade:
         """The final grade or, until `done`, the grade of what can't be taken back."""
 
-    def succeeded(self, task: Task, state: StateT, grade: Grade) -> bool:
-        return grade.total >= task.success_threshold
+    def may_succeed(self, state: StateT, grade: Grade) -> bool:
+        """What success needs besides a score at the task's threshold."""
+        return True
 
-    def truncated(self, state: StateT) -> bool:
-        """Whether an episode that ended here ran out of steps with work left."""
-        return not self.finished(state)
+    def partial_credit(self, state: StateT) -> float:
+        """How good a try an episode that scores 0 was, from 0 to 1, for the shaped reward.
 
-    def public_state(self, state: StateT, done: bool) -> Json:
-        """What `state_model` adds to the common state."""
-        return {}
+        It is 0 if nothing was tried. Stalling or repeating a move must not raise it.
+        """
+        return 0.0
+
+    def explain(self, state: StateT, grade: Grade) -> Sequence[Reason]:
+        """Where the final grade lost points, in a few plain lines, the costliest first."""
+        return [Reason("penalty", penalty) for penalty in grade.penalties]
+
+    def working(self, observation: Any, action: Json) -> str:
+        """A few true sentences that lead from the typed JSON view to an action, for transcripts."""
+        return ""
 
     def awards(self, state: StateT) -> Mapping[str, int]:
         """Each award made, by a key with no name in it, and its amount. For the bias probe."""
@@ -106,9 +127,22 @@ class World(ABC, Generic[OptionsT, StateT, ActionT]):
     def fingerprint(self, state: StateT) -> bytes:
         """A new case's content with names ignored, to prove that cases are fresh."""
 
-    @abstractmethod
-    def twin(self, start: StateT, reached: StateT) -> StateT:
-        """`start` with facts changed that are still hidden at `reached`, to prove no leak."""
+    def twin(self, start: StateT, reached: StateT) -> StateT | None:
+        """`start` with facts changed that are still hidden at `reached`, to prove no leak.
+
+        None if the world hides nothing.
+        """
+        return None
+
+    def secrets(self, start: StateT) -> Mapping[str, bool]:
+        """An answer that the agent has to work out, as yes or no for each id that it is shown.
+
+        A family's id and whether it is a fraud, say. `panchayat check` looks for a word in the
+        opening that gives these away.
+        """
+        return {}
 
 
-AnyWorld = World[Any, Any, Any]
+AnyRules = Rules[Any, Any, Any]
+# Turns the record of a reply into an action of these rules, or raises `malformed_action`.
+Reader = Callable[[AnyRules, bytes], Action]

@@ -1,16 +1,20 @@
-"""The episode that plays a world: its steps, its views and its rewards."""
+"""The episode that plays a case: its steps, its views and its rewards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import orjson
 
 from environment.actions import record
-from environment.core import AnyWorld, Json
+from environment.cases import Case
+from environment.core import AnyRules, Json
 from environment.errors import PanchayatError
+from environment.grade import Grade, Reason
 from environment.models import ResetParams
-from environment.streams import CaseKey
-from environment.task import Grade, Task
+from environment.task import Task
+
+# The part of a shaped reward that is not the score.
+SHAPING = 0.1
 
 
 class Outcome(NamedTuple):
@@ -20,116 +24,161 @@ class Outcome(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Setup:
-    """What a reset fixes for the whole episode. `params` holds no actions."""
-
-    world: AnyWorld
-    task: Task
-    key: CaseKey
-    params: ResetParams
-    max_steps: int
-    footprint: int
-    restored_steps: int
-
-
-@dataclass(frozen=True, slots=True)
 class Episode:
-    """Reset parameters plus actions. A step makes a new episode and leaves this one as it is."""
+    """Reset parameters plus actions. A step makes a new episode and leaves this one as it is.
 
-    setup: Setup
+    `params` holds no actions. The first `restored_steps` of `actions` came with the reset.
+    """
+
+    case: Case
+    params: ResetParams
     state: Any
+    restored_steps: int = 0
     before: Any = None
     actions: tuple[bytes, ...] = ()
+    unread_replies: int = 0
     error: str | None = None
     done: bool = False
+
+    @property
+    def task(self) -> Task:
+        return self.case.task
+
+    @property
+    def rules(self) -> AnyRules:
+        return self.case.task.rules
 
     def step(self, action: object, *, forgiving: bool = True) -> "Episode":
         """Play a model, a dict or raw text. Unless `forgiving`, a malformed one raises."""
         if self.done:
             raise PanchayatError("episode_over", "The episode is over. Reset to start another.")
-        world, move = self.setup.world, record(action)
+        rules, move, unread = self.rules, record(action), self.unread_replies
         try:
-            parsed = world.action_model.from_record(move)
+            parsed = self.task.reader(rules, move)
         except PanchayatError as refusal:
             if not forgiving:
                 raise
-            return self._then(move, world.lose_turn(self.state), refusal.detail)
-        return self._then(move, *world.apply(self.state, parsed))
+            return self._then(move, unread + 1, rules.lose_turn(self.state), refusal.detail)
+        return self._then(move, unread, *rules.apply(self.state, parsed))
 
-    def _then(self, move: bytes, state: Any, error: str | None) -> "Episode":
-        setup, actions = self.setup, (*self.actions, move)
-        done = len(actions) >= setup.max_steps or setup.world.finished(state)
-        return Episode(setup, state, self.state, actions, error, done)
+    def _then(self, move: bytes, unread: int, state: Any, error: str | None) -> "Episode":
+        actions = (*self.actions, move)
+        return Episode(
+            self.case,
+            self.params,
+            state,
+            self.restored_steps,
+            before=self.state,
+            actions=actions,
+            unread_replies=unread,
+            error=error,
+            done=len(actions) >= self.case.max_steps or self.rules.finished(state),
+        )
+
+    def fork(self) -> "Episode":
+        """What a reset with this episode's replay would give, without playing it again."""
+        if self.done:
+            raise PanchayatError(
+                "episode_over", "The episode is over, so there is nothing to fork."
+            )
+        return replace(self, restored_steps=len(self.actions))
 
     def observation(self, view: str | None = None) -> Json:
-        setup = self.setup
         common = {
-            "task_id": setup.task.id,
+            "task_id": self.task.id,
             "step_number": len(self.actions),
-            "max_steps": setup.max_steps,
+            "max_steps": self.case.max_steps,
             "error": self.error,
         }
-        if (view or setup.params.view) == "text":
-            return common | {"text": self.text(whole=len(self.actions) == setup.restored_steps)}
-        return common | setup.world.observe(self.state, self.done) | {"episode_done": self.done}
+        if (view or self.params.view) == "text":
+            return common | {"text": self.text(whole=len(self.actions) == self.restored_steps)}
+        if self.task.based_on is not None:
+            common["based_on"] = self.task.based_on
+        return common | self.rules.observe(self.state, self.done) | {"episode_done": self.done}
 
     def text(self, *, whole: bool) -> str:
-        world, state, done = self.setup.world, self.state, self.done
+        if not whole:
+            picture = self.rules.narrate(self.before, self.state, self.done)
+        elif self.state is self.case.start and not self.done:
+            picture = self.case.opening
+        else:
+            picture = self.rules.describe(self.state, self.done)
+        steps_left = self.case.max_steps - len(self.actions)
         lines = [
-            world.describe(state, done) if whole else world.narrate(self.before, state, done),
+            picture,
             f"Refused: {self.error}" if self.error else "",
-            "The episode is over."
-            if done
-            else f"Steps left: {self.setup.max_steps - len(self.actions)}.",
+            "The episode is over." if self.done else f"Steps left: {steps_left}.",
         ]
         return "\n".join(filter(None, lines))
 
     def final_grade(self) -> Grade:
         """The grade if the episode ends here."""
-        return self.setup.world.grade(self.state, True)
+        return self.rules.grade(self.state, True)
 
     def final_grade_json(self) -> Json:
-        """With the reward before the clip, if that is what this episode pays."""
-        grade = self.final_grade()
-        if self.setup.params.reward_mode == "unclipped":
-            return grade.as_json() | {"unclipped_reward": grade.unclipped}
-        return grade.as_json()
+        """With its explanation, and the reward of a mode that pays something else."""
+        grade, mode = self.final_grade(), self.params.reward_mode
+        fields = grade.as_json() | {
+            "success": self._succeeded(grade),
+            "explanation": [reason._asdict() for reason in self._reasons(grade)],
+        }
+        if mode in ("unclipped", "shaped"):
+            fields[f"{mode}_reward"] = self._final_reward(grade)
+        return fields
 
     def outcome(self) -> Outcome:
         """What the latest step paid."""
-        world, done, mode = self.setup.world, self.done, self.setup.params.reward_mode
-        grade = world.grade(self.state, done)
+        grade = self.rules.grade(self.state, self.done)
         info: Json = {
             "score": grade.total,
             "penalties": grade.penalties,
             "breakdown": grade.breakdown,
         }
-        if done:
-            info["success"] = world.succeeded(self.setup.task, self.state, grade)
-            info["truncated"] = world.truncated(self.state)
-        if mode == "dense":
-            first_live_step = len(self.actions) <= self.setup.restored_steps + 1
-            paid = 0.0 if first_live_step else world.grade(self.before, False).total
+        if self.done:
+            info["success"] = self._succeeded(grade)
+            info["truncated"] = self.rules.truncated(self.state)
+        if self.params.reward_mode == "dense":
+            first_live_step = len(self.actions) <= self.restored_steps + 1
+            paid = 0.0 if first_live_step else self.rules.grade(self.before, False).total
             return Outcome(round(grade.total - paid, 10), grade, info)
-        score = grade.unclipped if mode == "unclipped" else grade.total
-        return Outcome(score if done else 0.0, grade, info)
+        return Outcome(self._final_reward(grade) if self.done else 0.0, grade, info)
+
+    def _succeeded(self, grade: Grade) -> bool:
+        passed = grade.total >= self.task.success_threshold
+        return passed and self.rules.may_succeed(self.state, grade)
+
+    def _final_reward(self, grade: Grade) -> float:
+        if self.params.reward_mode == "unclipped":
+            return grade.unclipped
+        if self.params.reward_mode != "shaped":
+            return grade.total
+        # Any score is paid above any try that scores 0, so shaping never reverses an order.
+        if grade.total > 0:
+            return round(SHAPING + (1 - SHAPING) * grade.total, 10)
+        return round(SHAPING * min(1.0, max(0.0, self.rules.partial_credit(self.state))), 10)
+
+    def _reasons(self, grade: Grade) -> list[Reason]:
+        reasons = list(self.rules.explain(self.state, grade))
+        if self.unread_replies and grade.total < 1:
+            count = f"{self.unread_replies} of {len(self.actions)}"
+            reasons.append(Reason("unreadable reply", f"Replies that could not be read: {count}."))
+        return reasons
 
     def replay(self) -> Json:
         """The reset parameters that rebuild this episode."""
-        return self.setup.params.model_dump(exclude_none=True) | {
+        return self.params.model_dump(exclude_none=True) | {
             "actions": [orjson.Fragment(action) for action in self.actions]
         }
 
     def public_state(self) -> Json:
-        setup = self.setup
-        named = setup.params.episode_id
+        named = self.params.episode_id
         return {
-            "episode_id": str(setup.key) if named is None else named,
+            "episode_id": str(self.case.key) if named is None else named,
             "step_count": len(self.actions),
-            "task_id": setup.task.id,
-            "task_version": setup.task.version,
+            "task_id": self.task.id,
+            "task_version": self.task.version,
             "step_number": len(self.actions),
             "done": self.done,
             "last_action": orjson.Fragment(self.actions[-1]) if self.actions else None,
             "replay": self.replay(),
-        } | setup.world.public_state(self.state, self.done)
+        } | self.rules.public_state(self.state, self.done)

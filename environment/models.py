@@ -31,7 +31,7 @@ def _refuse_bool(value: object) -> object:
 Number = Annotated[T, BeforeValidator(_refuse_bool)]
 Count = Number[Annotated[int, Field(ge=0)]]
 Seed = Number[Annotated[int, Field(ge=0, le=2**53 - 1)]]
-Split = Literal["train", "validation", "test"]
+Split = Literal["train", "validation", "test", "sealed"]
 
 
 class Form(BaseModel):
@@ -66,12 +66,15 @@ class ResetParams(Form):
     index: Count | None = Field(
         None, description="An entry of the task catalogue, in place of task_id and seed."
     )
-    task_version: Count | None = Field(None, description="Refused unless it is the present one.")
+    task_version: Count | None = Field(None, description="Left out: the newest.")
     split: Split = "train"
-    options: dict[str, Any] = Field(
-        default_factory=dict, description="The world's difficulty knobs, over the task's preset."
+    seal_id: str | None = Field(
+        None, max_length=64, description="In a sealed episode's replay: the id of its key."
     )
-    reward_mode: Literal["final", "dense", "unclipped"] = "final"
+    options: dict[str, Any] = Field(
+        default_factory=dict, description="`level` and the task's other knobs, over its preset."
+    )
+    reward_mode: Literal["final", "dense", "unclipped", "shaped"] = "final"
     view: Literal["json", "text"] = "json"
     episode_id: str | None = Field(None, max_length=255, description="Echoed in the state.")
     actions: list[Any] = Field(
@@ -79,9 +82,11 @@ class ResetParams(Form):
     )
 
     @model_validator(mode="after")
-    def _check_index(self) -> Self:
+    def _check_pairs(self) -> Self:
         if self.index is not None and (self.task_id is not None or self.seed is not None):
             raise ValueError("index stands in place of task_id and seed; send one or the other")
+        if self.seal_id is not None and self.split != "sealed":
+            raise ValueError("seal_id belongs to the sealed split")
         return self
 
 

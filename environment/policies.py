@@ -1,11 +1,12 @@
 """The five scripted policies of any world, and playing one to the end."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, Literal, get_args
 
 import orjson
 
-from environment.core import AnyWorld, Json, Policy
+from environment.core import AnyRules, Json, Policy
 from environment.episode import Episode
 from environment.models import Observation, TextObservation
 from environment.streams import CaseKey
@@ -16,7 +17,7 @@ POLICY_NAMES: tuple[str, ...] = get_args(PolicyName)
 
 def shown(episode: Episode, view: str = "json") -> Observation:
     """The observation as a client gets it: a copy, through which nothing hidden can be reached."""
-    model = TextObservation if view == "text" else episode.setup.world.observation_model
+    model = TextObservation if view == "text" else episode.rules.observation_model
     return model.model_validate_json(orjson.dumps(episode.observation(view)))
 
 
@@ -24,12 +25,13 @@ def make_policy(name: str, start: Episode) -> Policy:
     """A policy that plays on from `start`. Only the oracle gets to look inside the episode."""
     if name == "oracle":
         return _oracle(start)
-    return blind_policy(name, start.setup.world, start.setup.key)
+    return blind_policy(name, start.rules, start.case.key)
 
 
-def blind_policy(name: str, world: AnyWorld, key: CaseKey) -> Policy:
+def blind_policy(name: str, rules: AnyRules, key: CaseKey) -> Policy:
     """Any policy but the oracle, which needs no episode to be made."""
-    return world.policies[name](key.stream("policy"))
+    # Unsealed, so that a client with no key draws as its server would.
+    return rules.policies[name](replace(key, secret="").stream("policy"))
 
 
 def turns(episode: Episode, policy: Policy) -> Iterator[tuple[Json, Episode]]:
@@ -49,7 +51,7 @@ def play(episode: Episode, policy: Policy) -> Episode:
 def _oracle(episode: Episode) -> Policy:
     def act(_: Any) -> Json:
         nonlocal episode
-        action = episode.setup.world.oracle(episode.state)
+        action = episode.rules.oracle(episode.state)
         episode = episode.step(action)
         return action
 

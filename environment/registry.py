@@ -1,71 +1,128 @@
-"""Task id -> world and preset; reset parameters -> episode."""
+"""Id and version -> task; reset parameters -> episode."""
 
 import secrets
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import replace
+from hashlib import sha256
 
-from environment.advisor.world import AdvisorWorld
-from environment.core import AnyWorld, Json
-from environment.episode import Episode, Setup
-from environment.errors import PanchayatError, unknown
-from environment.models import Form, ResetParams, without_nulls
-from environment.permits.tasks import read_folder
-from environment.permits.world import PermitWorld
+import orjson
+
+from environment.builtin import WORLDS
+from environment.cases import CACHE_BYTES, Case, CaseCache
+from environment.catalogue import catalogue_entry
+from environment.core import Json
+from environment.episode import Episode
+from environment.errors import PanchayatError, quote, unknown
+from environment.models import ResetParams
+from environment.seal import Seal
 from environment.streams import CaseKey
 from environment.task import Task
-from environment.village.world import VillageWorld
-
-# The first world is the default. A task's place in its world fixes its catalogue indexes.
-WORLDS: Sequence[AnyWorld] = [
-    VillageWorld(),
-    AdvisorWorld(),
-    PermitWorld(),
-]
+from environment.world import World
 
 # What a request that names no task list gets. Fixed, whatever tasks are added.
 DEFAULT_TASKS = ("easy", "medium", "hard")
-CATALOGUE_SEEDS = {"train": 100_000, "validation": 1_000, "test": 1_000}
+# The server has these at its root, and `all` stands for every world or every task.
+_RESERVED_WORLDS = ("all", "docs", "web")
 
 
 class Registry:
-    def __init__(self, worlds: Iterable[AnyWorld] = WORLDS) -> None:
-        self.worlds = {world.name: world for world in worlds}
-        self.default_world = next(iter(self.worlds.values()))
-        self.tasks = {
-            task.id: (world, task) for world in self.worlds.values() for task in world.tasks
-        }
-        self._presets: dict[str, Form] = {}
+    """`tasks` has the newest version of each task. `refusals` says what could not be added."""
 
-    def find(self, task_id: str) -> tuple[AnyWorld, Task]:
+    def __init__(
+        self,
+        worlds: Iterable[World] = WORLDS,
+        seal: Seal | None = None,
+        cache_bytes: int = CACHE_BYTES,
+    ) -> None:
+        self.seal = seal
+        self.worlds: dict[str, World] = {}
+        self.tasks: dict[str, Task] = {}
+        self.refusals: list[str] = []
+        self._versions: dict[str, dict[int, Task]] = {}
+        self._world_names: dict[str, str] = {}
+        self._cases = CaseCache(cache_bytes)
+        for world in worlds:
+            self.add_world(world)
+
+    @property
+    def default_world(self) -> World:
+        return next(iter(self.worlds.values()))
+
+    def add_world(self, world: World) -> None:
+        if world.name in self.worlds or world.name in _RESERVED_WORLDS:
+            raise PanchayatError("duplicate_world", f"The world name {world.name} is taken.")
+        self._register(world, world.tasks)
+
+    def add_tasks(self, world: World, tasks: Iterable[Task]) -> None:
+        """They go last in the world's catalogue, so that no index moves."""
+        tasks = tuple(tasks)
+        self._register(replace(world, tasks=(*world.tasks, *tasks)), tasks)
+
+    def _register(self, world: World, tasks: Iterable[Task]) -> None:
+        """All of the tasks, or none."""
+        added: dict[str, dict[int, Task]] = {}
+        for task in tasks:
+            if task.id in self.tasks or task.id == "all":
+                raise PanchayatError("duplicate_task", f"There is already a task called {task.id}.")
+            if added.setdefault(task.id, {}).setdefault(task.version, task) is not task:
+                raise PanchayatError(
+                    "duplicate_task", f"Version {task.version} of task {task.id} is listed twice."
+                )
+        self.worlds[world.name] = world
+        self.tasks |= {task.id: task for task in world.newest}
+        self._versions |= added
+        self._world_names |= dict.fromkeys(added, world.name)
+
+    def versions(self, task_id: str) -> list[Task]:
+        """Oldest first."""
+        self.find(task_id)
+        return [task for _, task in sorted(self._versions[task_id].items())]
+
+    def find(self, task_id: str, version: int | None = None) -> Task:
+        """With no version, the newest."""
         if task_id not in self.tasks:
             raise PanchayatError("unknown_task", unknown("task", task_id, self.tasks))
-        world, task = self.tasks[task_id]
-        return world.for_task(task), task
+        if version is None:
+            return self.tasks[task_id]
+        if version not in self._versions[task_id]:
+            known = ", ".join(map(str, sorted(self._versions[task_id])))
+            raise PanchayatError(
+                "wrong_task_version",
+                f"Task {task_id} has no version {quote(version)[1:-1]} here, only {known}. Leave "
+                "task_version out, or use the release or the task file that has it.",
+            )
+        return self._versions[task_id][version]
+
+    def world_of(self, task_id: str) -> World:
+        return self.worlds[self._world_names[self.find(task_id).id]]
 
     def summary(self, task_id: str) -> Json:
-        world, task = self.find(task_id)
-        options = self._preset(task_id)
+        task, world = self.find(task_id), self.world_of(task_id)
+        options, _ = task.options({})
         return {
             "task_id": task.id,
             "world": world.name,
+            "board": world.board,
+            "based_on": task.based_on,
             "name": task.name,
             "description": task.description,
             "difficulty": task.difficulty,
             "version": task.version,
-            "max_steps": world.max_steps(task, options),
+            "versions": sorted(self._versions[task_id]),
+            "has_levels": bool(task.levels),
+            "same_for_every_seed": task.same_for_every_seed,
+            "max_steps": task.rules.max_steps(options),
             "success_threshold": task.success_threshold,
             "options": options.model_dump(mode="json"),
             "action_schema": world.action_model.published_schema()["properties"],
         }
 
-    def footprint(self, params: ResetParams, home: AnyWorld | None = None) -> int:
+    def footprint(self, params: ResetParams, home: World | None = None) -> int:
         """What an episode would hold, known without making it."""
-        world, task = self.find(_case_key(params, home or self.default_world).task_id)
-        if params.options:
-            return world.expected_footprint(task, params.options)
-        return world.footprint(task, self._preset(task.id))
+        task_id = self._case_key(params, home).task_id
+        return self.find(task_id, params.task_version).footprint(params.options)
 
-    def reset(self, params: ResetParams, home: AnyWorld | None = None) -> Episode:
+    def reset(self, params: ResetParams, home: World | None = None) -> Episode:
         """A live episode. `home` is the world that the default task and `index` refer to."""
         try:
             episode = self.replay(params, home)
@@ -80,76 +137,73 @@ class Registry:
             "Send fewer, or send them to /grader for their grade.",
         )
 
-    def replay(self, params: ResetParams, home: AnyWorld | None = None) -> Episode:
-        """The episode that the parameters describe, whether or not its actions end it."""
-        key = _case_key(params, home or self.default_world)
-        world, task = self.find(key.task_id)
-        if params.task_version not in (None, task.version):
-            raise PanchayatError(
-                "wrong_task_version",
-                f"Task {task.id} is at version {task.version}, whose cases or scores differ from "
-                "the version asked for. Leave task_version out, or use the release that has it.",
+    def replay(
+        self, params: ResetParams, home: World | None = None, restored_steps: int | None = None
+    ) -> Episode:
+        """The episode that the parameters describe, whether or not its actions end it.
+
+        The actions after the first `restored_steps` count as played live.
+        """
+        key = self._case_key(params, home)
+        task = self.find(key.task_id, params.task_version)
+        seal = self._seal_for(task, params)
+        options, named = task.options(params.options)
+        name = (task, key, sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).digest())
+        if (case := self._cases.get(name)) is None:
+            if seal is not None:
+                key = replace(key, secret=seal.secret)
+            case = Case(
+                self.world_of(task.id),
+                task,
+                key,
+                task.rules.generate(options, key),
+                task.rules.max_steps(options),
+                task.rules.footprint(options),
             )
-        options, named = self._preset(task.id), {}
-        if params.options:
-            options = world.options(task, params.options)
-            named = options.model_dump(mode="json", include=set(without_nulls(params.options)))
+            self._cases.put(name, case)
         settled = {
             "task_id": task.id,
             "task_version": task.version,
             "seed": key.seed,
+            "seal_id": seal and seal.id,
             "index": None,
             "options": named,
             "actions": [],
         }
-        setup = Setup(
-            world,
-            task,
-            key,
-            params.model_copy(update=settled),
-            world.max_steps(task, options),
-            world.footprint(task, options),
-            restored_steps=len(params.actions),
-        )
-        episode = Episode(setup, world.generate(task, options, key))
+        if restored_steps is None:
+            restored_steps = len(params.actions)
+        episode = Episode(case, params.model_copy(update=settled), case.start, restored_steps)
         for action in params.actions:
             episode = episode.step(action)
         return episode
 
-    def _preset(self, task_id: str) -> Form:
-        if task_id not in self._presets:
-            world, task = self.find(task_id)
-            self._presets[task_id] = world.options(task, {})
-        return self._presets[task_id]
-
-
-def with_task_folder(folder: Path) -> tuple[Registry, list[str]]:
-    """Our tasks and those in a user's folder, and why each file that was refused was refused."""
-    tasks, refusals = read_folder(folder, taken=Registry().tasks)
-    # A world takes the place of an earlier one with its name.
-    return Registry([*WORLDS, PermitWorld(tasks)]), refusals
-
-
-def catalogue_size(world: AnyWorld, split: str) -> int:
-    return len(world.tasks) * CATALOGUE_SEEDS[split]
-
-
-def catalogue_entry(world: AnyWorld, split: str, index: int) -> CaseKey:
-    """The catalogue lists a world's tasks one after another, each with its first seeds."""
-    size = catalogue_size(world, split)
-    if not 0 <= index < size:
-        raise PanchayatError(
-            "bad_parameters", f"index must be from 0 to {size - 1} in the {split} split."
+    def _case_key(self, params: ResetParams, home: World | None) -> CaseKey:
+        home = self.worlds[home.name] if home else self.default_world
+        if params.index is not None:
+            return catalogue_entry(home, params.split, params.index)
+        return CaseKey(
+            home.newest[0].id if params.task_id is None else params.task_id,
+            params.split,
+            secrets.randbits(53) if params.seed is None else params.seed,
         )
-    place, seed = divmod(index, CATALOGUE_SEEDS[split])
-    return CaseKey(world.tasks[place].id, split, seed)
 
-
-def _case_key(params: ResetParams, home: AnyWorld) -> CaseKey:
-    if params.index is not None:
-        return catalogue_entry(home, params.split, params.index)
-    return CaseKey(
-        home.tasks[0].id if params.task_id is None else params.task_id,
-        params.split,
-        secrets.randbits(53) if params.seed is None else params.seed,
-    )
+    def _seal_for(self, task: Task, params: ResetParams) -> Seal | None:
+        if params.split != "sealed":
+            return None
+        if task.same_for_every_seed:
+            raise PanchayatError(
+                "bad_parameters",
+                f"Task {task.id} is one fixed case, which is public, so it has no sealed split.",
+            )
+        if self.seal is None:
+            raise PanchayatError(
+                "no_seal_key",
+                "The sealed split needs a key: set PANCHAYAT_SEAL_KEY where the episode is played.",
+            )
+        if params.seal_id not in (None, self.seal.id):
+            raise PanchayatError(
+                "wrong_seal_key",
+                f"This episode was sealed with another key, whose id is {quote(params.seal_id)}. "
+                f"The key here has the id {self.seal.id}. Set PANCHAYAT_SEAL_KEY to the other.",
+            )
+        return self.seal

@@ -1,52 +1,86 @@
-"""The values that a world hands to the core: its tasks, its tools and its grades."""
+"""One version of a task: the unit that is registered, played and stored."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from environment.core import AnyRules, Json, Reader
+from environment.errors import PanchayatError
+from environment.models import Form, Number, without_nulls
+from environment.readers import version_1, version_2
+
+TOP_LEVEL = 10
 
 
-@dataclass(frozen=True, kw_only=True)
+class _Level(Form):
+    level: Number[Annotated[int, Field(ge=0, le=TOP_LEVEL)]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Task:
-    """A named preset of a world. Any change to its cases or its scores raises `version`."""
+    """Rules and a preset of their options, under an id and a version.
+
+    A version covers the cases, the scores and how replies are read. To change any of them, list a
+    task with the same id and a higher version beside this one: stored episodes name their version.
+    """
 
     id: str
-    name: str
-    description: str
-    difficulty: str
     version: int
-    success_threshold: float
-    preset: Mapping[str, Any]
-    same_for_every_seed: bool = False
-
-
-@dataclass(frozen=True)
-class Tool:
-    """An action offered as a tool: the action's fields that it takes, and those that it sets."""
-
     name: str
     description: str
-    fields: Sequence[str]
-    required: Sequence[str] = ()
-    sets: Mapping[str, Any] = field(default_factory=dict)
+    rules: AnyRules
+    success_threshold: float
+    difficulty: str = "custom"
+    preset: Mapping[str, Any] = field(default_factory=dict)
+    levels: Sequence[Mapping[str, Any]] = ()
+    """What each level from 0 to 10 changes in the preset. Empty if the task has no levels."""
+    same_for_every_seed: bool = False
+    reader: Reader = version_2.read
+    based_on: str | None = None
+    """For a task from a file: an installed task with the same rules, for a client without it."""
+    file_options: Mapping[str, Any] = field(default_factory=dict)
+    """A preset file's options, which count as if the user had named them."""
+
+    def __post_init__(self) -> None:
+        if len(self.levels) not in (0, TOP_LEVEL + 1):
+            raise ValueError(f"Task {self.id} should have no levels, or 0 to {TOP_LEVEL}.")
+
+    def options(self, given: Mapping[str, Any]) -> tuple[Any, Json]:
+        """The rules' options, and the given ones in the plain form that a replay keeps."""
+        if not given:
+            return self._usual_options, {}
+        options = self.rules.options(*self._layers(given))
+        named = options.model_dump(mode="json", include=set(without_nulls(given)))
+        if given.get("level") is not None:
+            named["level"] = self._level(given["level"])
+        return options, named
+
+    def footprint(self, given: Mapping[str, Any]) -> int:
+        """What an episode would hold, known without making it."""
+        if not given:
+            return self.rules.footprint(self._usual_options)
+        return self.rules.expected_footprint(*self._layers(given))
+
+    @cached_property
+    def _usual_options(self) -> Any:
+        return self.rules.options(*self._layers({}))
+
+    def _layers(self, given: Mapping[str, Any]) -> tuple[Mapping[str, Any], Json]:
+        """The preset at the level asked for, and the options that go over it."""
+        named = {**self.file_options, **without_nulls(given)}
+        if (level := named.pop("level", None)) is None:
+            return self.preset, named
+        return {**self.preset, **self.levels[self._level(level)]}, named
+
+    def _level(self, typed: object) -> int:
+        if not self.levels:
+            raise PanchayatError("bad_parameters", f"Bad options. Task {self.id} has no levels.")
+        return _Level.read({"level": typed}, "options").level
 
 
-@dataclass(frozen=True, slots=True)
-class Grade:
-    """For the trainer only. `components` are keyed without their `_score` suffix."""
-
-    unclipped: float
-    components: Mapping[str, float]
-    penalties: Sequence[str]
-    breakdown: Mapping[str, Any]
-
-    @property
-    def total(self) -> float:
-        return min(1.0, max(0.0, self.unclipped))
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "total_reward": self.total,
-            **{f"{name}_score": score for name, score in self.components.items()},
-            "penalties": self.penalties,
-            "breakdown": self.breakdown,
-        }
+def as_version_1(task: Task, **differences: Any) -> Task:
+    """A task as it was first released: with that reader, and whatever else differed."""
+    return replace(replace(task, version=1, reader=version_1.read), **differences)

@@ -12,11 +12,12 @@ from panchayat import _shadowing  # noqa: F401  (First, so that it explains befo
 # isort: split
 from environment import __version__
 from environment.errors import PanchayatError
-from panchayat._eligibility import eligibility
-from panchayat._env import Env, Step
-from panchayat._local import make
-from panchayat._policies import policy
-from panchayat._remote import AsyncEnv, connect, connect_async
+from panchayat._client.eligibility import eligibility
+from panchayat._client.env import Env, Step
+from panchayat._client.local import make
+from panchayat._client.policies import policy
+from panchayat._client.prompts import instructions
+from panchayat._client.remote import AsyncEnv, connect, connect_async
 
 __all__ = [
     "AsyncEnv",
@@ -27,10 +28,13 @@ __all__ = [
     "connect",
     "connect_async",
     "eligibility",
+    "instructions",
     "make",
     "policy",
 ]
 
 # Gymnasium has no plugins, and is too slow to import for those who don't use it.
 if "gymnasium" in _sys.modules:
-    from panchayat import gymnasium  # noqa: F401
+    from panchayat._client.gymnasium_ids import register_at_import as _register
+
+    _register()

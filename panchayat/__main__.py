@@ -1,4 +1,4 @@
-from panchayat._cli import app
+from panchayat._commands.cli import app
 
 if __name__ == "__main__":
     app(prog_name="panchayat")

@@ -4,15 +4,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 
-def check_not_hidden(package: str) -> None:
+def hidden_by(package: str) -> str | None:
+    """The file that Python would import in place of our package, if there is one."""
     ours = Path(__file__).resolve().parents[1] / package / "__init__.py"
     spec = find_spec(package)
-    if spec is not None and spec.origin is not None and Path(spec.origin).resolve() != ours:
-        raise ImportError(
-            f"{spec.origin} hides the `{package}` package that panchayat needs. "
-            "Rename it, or run from another folder."
-        )
+    if spec is None or spec.origin is None or Path(spec.origin).resolve() == ours:
+        return None
+    return spec.origin
 
 
-check_not_hidden("environment")
-check_not_hidden("api")
+if _theirs := hidden_by("environment"):
+    raise ImportError(
+        f"{_theirs} hides the `environment` package that panchayat needs. To keep both, run your "
+        "script as a module from the folder above it (`python -m myproject.train`), and import "
+        "your own as `from myproject import environment`."
+    )

@@ -5,9 +5,10 @@ from typing import Any
 
 from environment.core import Json
 from environment.errors import PanchayatError
-from panchayat._env import registry
-from panchayat._local import make
-from panchayat._remote import connect
+from panchayat._client.gymnasium_ids import register
+from panchayat._client.local import make
+from panchayat._client.remote import connect
+from panchayat._client.settings import registry
 
 try:
     import gymnasium
@@ -83,7 +84,4 @@ class _TaskEnv(gymnasium.Env[str, Any]):
         return str(getattr(observation, "text", None) or observation.model_dump_json())
 
 
-for _task_id in registry().tasks:
-    gymnasium.register(
-        f"panchayat/{_task_id}-v0", f"{__name__}:_TaskEnv", kwargs={"task_id": _task_id}
-    )
+register(registry().tasks)

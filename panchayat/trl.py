@@ -12,16 +12,16 @@ import weakref
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from environment.core import AnyWorld, Json
+from environment.core import Json
 from environment.errors import PanchayatError
 from environment.models import ResetParams
-from environment.registry import WORLDS
-from environment.task import Tool
-from environment.tools import OBSERVE, action_of, tool_definitions
-from panchayat._env import registry, reset_params
-from panchayat._local import make
-from panchayat._prompts import WITH_TOOLS
-from panchayat._remote import connect
+from environment.tools import OBSERVE, Tool
+from environment.world import World
+from panchayat._client.env import reset_params
+from panchayat._client.local import make
+from panchayat._client.prompts import WITH_TOOLS
+from panchayat._client.remote import connect
+from panchayat._client.settings import registry
 
 _OVER = "The episode is over. Call no more tools."
 
@@ -32,12 +32,12 @@ class _WorldEnv:
     With a `url` the episodes are played on that server, which is first called at `reset`.
     """
 
-    _world: ClassVar[AnyWorld]
+    _world: ClassVar[World]
 
     def __init__(self, task_id: str | None = None, *, url: str | None = None, **defaults: Any):
         ResetParams.read(defaults, "reset parameters")
         if task_id is None:
-            task_id = self._world.tasks[0].id
+            task_id = self._world.newest[0].id
         self._defaults = {"task_id": task_id, **defaults}
         self._check_world(task_id)
         self._env = make(task_id) if url is None else connect(url, task_id)
@@ -78,8 +78,9 @@ class _WorldEnv:
             raise self._failure
         if self._done:
             return self._paid
-        grade = self._env._grade()
-        return float(grade["unclipped_reward" if "unclipped_reward" in grade else "total_reward"])
+        grade = self._env.grade()
+        mode = self._env.state().replay["reward_mode"]
+        return float(grade[f"{mode}_reward" if f"{mode}_reward" in grade else "total_reward"])
 
     def _call(self, tool_name: str, arguments: Json) -> str:
         if self._done:
@@ -88,7 +89,7 @@ class _WorldEnv:
             if tool_name == OBSERVE:
                 with self._env.fork() as copy:
                     return str(copy.observation.text)
-            step = self._env.step(action_of(self._world, tool_name, arguments))
+            step = self._env.step(self._world.action_of(tool_name, arguments))
         except PanchayatError as error:
             # TRL shows a tool's error to the model and goes on, so an outage would be its fault.
             self._failure = error
@@ -98,7 +99,7 @@ class _WorldEnv:
 
     def _check_world(self, task_id: str) -> None:
         if task_id in registry().tasks:
-            name = registry().find(task_id)[0].name
+            name = registry().world_of(task_id).name
             if name != self._world.name:
                 raise PanchayatError(
                     "wrong_world",
@@ -107,7 +108,7 @@ class _WorldEnv:
                 )
 
 
-def _method(world: AnyWorld, tool: Tool) -> Callable[..., str]:
+def _method(world: World, tool: Tool) -> Callable[..., str]:
     """transformers reads a tool's schema from its signature, type hints and docstring.
 
     The method itself takes any arguments, so that a bad call costs a turn and is explained.
@@ -135,14 +136,18 @@ def _method(world: AnyWorld, tool: Tool) -> Callable[..., str]:
     return method
 
 
-def _class_for(world: AnyWorld) -> type[_WorldEnv]:
-    observe = Tool(OBSERVE, tool_definitions(world)[0]["description"], fields=())
+def _class_for(world: World) -> type[_WorldEnv]:
+    observe = Tool(OBSERVE, world.tool_definitions[0]["description"], fields=())
     members = {tool.name: _method(world, tool) for tool in (observe, *world.tools)}
     described = {"__module__": __name__, "__doc__": f"{world.description}\n\n{_WorldEnv.__doc__}"}
-    return type(f"{world.name.title()}Env", (_WorldEnv,), {"_world": world} | described | members)
+    return type(
+        world.name.title().replace("_", "") + "Env",
+        (_WorldEnv,),
+        {"_world": world} | described | members,
+    )
 
 
-ENVIRONMENTS = {world.name: _class_for(world) for world in WORLDS}
+ENVIRONMENTS = {world.name: _class_for(world) for world in registry().worlds.values()}
 """World name -> class. Each can also be imported by its own name, such as `VillageEnv`."""
 
 _BY_CLASS_NAME = {made.__name__: made for made in ENVIRONMENTS.values()}

@@ -2,22 +2,22 @@
 
 from pathlib import Path
 
-from environment.registry import Registry
-from panchayat._check.subject import Subject
-from tests.playing import REGISTRY
+from panchayat._commands.check.subject import Subject
+from tests.playing import REGISTRY, uncached_registry
 
 FOLDER = Path(__file__).with_name("digests")
+VERSIONS = [(task.id, task.version) for world in REGISTRY.worlds.values() for task in world.tasks]
 
 
-def digest(task_id):
-    return Subject(task_id, Registry).digest()
+def digest(task_id, version):
+    return Subject(task_id, uncached_registry, version=version).digest()
 
 
-def golden_file(task_id):
-    return FOLDER / f"{task_id}.v{REGISTRY.find(task_id)[1].version}.sha256"
+def golden_file(task_id, version):
+    return FOLDER / f"{task_id}.v{version}.sha256"
 
 
 if __name__ == "__main__":
-    for task_id in REGISTRY.tasks:
-        if not golden_file(task_id).exists():
-            golden_file(task_id).write_text(digest(task_id) + "\n")
+    for named in VERSIONS:
+        if not golden_file(*named).exists():
+            golden_file(*named).write_text(digest(*named) + "\n")

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from environment.models import ResetParams
 from environment.policies import make_policy, play
 from environment.registry import Registry
-from panchayat._check.subject import actions_of as actions_of
-from panchayat._check.subject import as_sent as as_sent
-from panchayat._check.subject import trajectory as trajectory
+from panchayat._commands.check.subject import actions_of as actions_of
+from panchayat._commands.check.subject import as_sent as as_sent
+from panchayat._commands.check.subject import trajectory as trajectory
 
 REGISTRY = Registry()
 
@@ -20,6 +20,11 @@ ANY_JSON = st.recursive(
     ),
     max_leaves=10,
 )
+
+
+def uncached_registry():
+    """For checks that a case generated twice is the same."""
+    return Registry(cache_bytes=0)
 
 
 def start(task_id, seed=0, **params):

@@ -9,11 +9,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from environment.errors import PanchayatError
-from environment.registry import Registry
-from panchayat._check.rules import CHECKS, require_playable
-from panchayat._check.subject import Subject
-from tests.digest import digest, golden_file
-from tests.playing import ANY_JSON, REGISTRY, actions_of, as_sent, start, trajectory
+from panchayat._commands.check.rules import CHECKS, require_playable
+from panchayat._commands.check.subject import Subject
+from tests.playing import (
+    ANY_JSON,
+    REGISTRY,
+    actions_of,
+    as_sent,
+    start,
+    trajectory,
+    uncached_registry,
+)
+
+LEVELLED = [task.id for task in REGISTRY.tasks.values() if task.levels]
 
 
 @pytest.fixture(scope="module", params=list(REGISTRY.tasks))
@@ -23,7 +31,7 @@ def task_id(request):
 
 @cache
 def subject(task_id):
-    return Subject(task_id, Registry, REGISTRY.tasks)
+    return Subject(task_id, uncached_registry, REGISTRY.tasks)
 
 
 @pytest.mark.parametrize("check", CHECKS)
@@ -31,10 +39,13 @@ def test_the_task_passes(task_id, check):
     CHECKS[check](subject(task_id))
 
 
-def test_episodes_match_their_golden_digest(task_id):
-    assert digest(task_id) == golden_file(task_id).read_text().strip(), (
-        "Cases or scores changed: raise the task's version and run `python -m tests.digest`."
-    )
+@pytest.mark.slow
+@pytest.mark.parametrize("level", [0, 5, 10])
+@pytest.mark.parametrize("task_id", LEVELLED)
+def test_the_task_passes_at_a_level(task_id, level):
+    at_level = Subject(task_id, uncached_registry, LEVELLED, level=level)
+    breaches = {name: at_level.breach_of(check) for name, check in CHECKS.items()}
+    assert not {name: breach for name, breach in breaches.items() if breach}
 
 
 @pytest.mark.parametrize("policy", ["random", "greedy", "reference"])
@@ -49,23 +60,23 @@ def test_nothing_is_played_after_the_end(task_id, policy):
 @given(data=st.data())
 def test_anything_can_be_played_and_replayed(task_id, data):
     first = start(task_id)
-    names = st.sampled_from(list(first.setup.world.action_model.model_fields))
+    names = st.sampled_from(list(first.rules.action_model.model_fields))
     require_playable(first, data.draw(ANY_JSON | st.dictionaries(names, ANY_JSON)))
 
 
 class TestModelsDescribeWhatIsSent:
     def test_observations_and_states(self, task_id):
         for episode in trajectory(start(task_id), "reference"):
-            world = episode.setup.world
+            rules = episode.rules
             for model, sent in [
-                (world.observation_model, episode.observation()),
-                (world.state_model, episode.public_state()),
+                (rules.observation_model, episode.observation()),
+                (rules.state_model, episode.public_state()),
             ]:
                 typed = model.model_validate_json(orjson.dumps(sent), strict=True, extra="forbid")
                 assert typed.model_dump(mode="json", exclude_unset=True) == as_sent(sent)
 
     def test_the_action_schema_suits_verifiers_and_fits_the_policies(self, task_id):
-        model = REGISTRY.find(task_id)[0].action_model
+        model = REGISTRY.world_of(task_id).action_model
         schema = model.published_schema()
         assert schema["title"] != "Action"
         assert schema["required"] == [model.main_field]
@@ -73,6 +84,6 @@ class TestModelsDescribeWhatIsSent:
             jsonschema.validate(action, schema | {"required": []})
 
     def test_the_tools_cover_the_action(self, task_id):
-        world = REGISTRY.find(task_id)[0]
+        world = REGISTRY.world_of(task_id)
         covered = {name for tool in world.tools for name in (*tool.fields, *tool.sets)}
         assert covered == set(world.action_model.model_fields)

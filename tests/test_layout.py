@@ -37,4 +37,4 @@ def test_a_layer_imports_only_itself_and_those_below(layer):
 def test_nothing_in_panchayat_is_public_by_accident():
     modules = (module.name for module in pkgutil.iter_modules(panchayat.__path__))
     public = {name for name in (*modules, *vars(panchayat)) if not name.startswith("_")}
-    assert public.difference(panchayat.__all__) == {"gymnasium", "trl"}
+    assert public.difference(panchayat.__all__) == {"gymnasium", "trl", "worlds"}

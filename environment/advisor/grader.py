@@ -7,9 +7,9 @@ from environment.advisor import book, form
 from environment.advisor.book import Scheme
 from environment.advisor.case import Citizen
 from environment.advisor.conditions import Condition, condition, judge
-from environment.advisor.rules import Advice, Desk
+from environment.advisor.rules import Advice, AdvisorState
 from environment.core import Json
-from environment.task import Grade
+from environment.grade import Grade
 
 WEIGHTS = {
     "profile_accuracy": 0.3,
@@ -26,11 +26,11 @@ _OUTCOMES = {
 }
 
 
-def grade(desk: Desk, done: bool) -> Grade:
+def grade(state: AdvisorState, done: bool) -> Grade:
     if not done:  # Everything can still be revised.
         return Grade(0.0, dict.fromkeys(WEIGHTS, 0.0), [], {})
-    citizen, advice = desk.case.citizen, desk.advice or Advice((), ())
-    profile = _profile_lines(desk)
+    citizen, advice = state.case.citizen, state.advice or Advice((), ())
+    profile = _profile_lines(state)
     schemes = {
         id_: _scheme_line(scheme, citizen, id_ in advice.schemes)
         for id_, scheme in citizen.schemes.items()
@@ -53,7 +53,7 @@ def grade(desk: Desk, done: bool) -> Grade:
     total = round(sum(WEIGHTS[name] * score for name, score in components.items()), 6)
     amended = citizen.amended
     breakdown = {
-        "advice_given": desk.advice is not None,
+        "advice_given": state.advice is not None,
         "exact_schemes": not wrong and not claims["missed"],
         "circular": amended and amended.circular and {amended.id: amended.circular.text},
         "profile": profile,
@@ -63,11 +63,11 @@ def grade(desk: Desk, done: bool) -> Grade:
     return Grade(total, components, [], breakdown)
 
 
-def _profile_lines(desk: Desk) -> dict[str, Json]:
-    case, lines = desk.case, {}
+def _profile_lines(state: AdvisorState) -> dict[str, Json]:
+    case, lines = state.case, {}
     owed = case.owed()
     for name, field in form.fields().items():
-        given, truth = desk.profile.get(name), case.citizen.facts[name]
+        given, truth = state.profile.get(name), case.citizen.facts[name]
         if given is None or given == field.default:
             if name not in owed:
                 continue

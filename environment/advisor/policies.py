@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import orjson
 
@@ -33,19 +33,14 @@ def noop(_: AdvisorObservation) -> Json:
     return advise([], [])
 
 
-def lottery(stream: Stream) -> Policy:
+def lottery(stream: Stream, seen: AdvisorObservation) -> Json:
     """Guesses at the choices on the form, then three schemes and three documents by lot."""
-
-    def act(seen: AdvisorObservation) -> Json:
-        if not seen.submitted_profile:
-            choices = [field for field in seen.profile_fields if field.type == "choice"]
-            return submit({field.name: stream.choice(field.values) for field in choices})
-        return advise(
-            stream.shuffled(seen.available_schemes)[:3],
-            stream.shuffled(seen.available_documents)[:3],
-        )
-
-    return act
+    if not seen.submitted_profile:
+        choices = [field for field in seen.profile_fields if field.type == "choice"]
+        return submit({field.name: stream.choice(field.values) for field in choices})
+    return advise(
+        stream.shuffled(seen.available_schemes)[:3], stream.shuffled(seen.available_documents)[:3]
+    )
 
 
 def greedy(seen: AdvisorObservation) -> Json:
@@ -100,7 +95,7 @@ def _candidates(seen: AdvisorObservation, facts: Facts) -> list[str]:
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
     "noop": lambda _: noop,
-    "random": lottery,
+    "random": lambda stream: partial(lottery, stream),
     "greedy": lambda _: greedy,
     "reference": lambda _: reference,
 }

@@ -17,7 +17,7 @@ class Advice(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Desk:
+class AdvisorState:
     case: Case
     profile: Facts = field(default_factory=dict)
     shortlist: tuple[str, ...] = ()
@@ -29,8 +29,8 @@ class Desk:
     last_subjects: tuple[str, ...] = ()
 
 
-def apply(desk: Desk, action: AdvisorAction) -> tuple[Desk, str | None]:
-    moved = replace(desk, last_move=action.action_type, last_subjects=())
+def apply(state: AdvisorState, action: AdvisorAction) -> tuple[AdvisorState, str | None]:
+    moved = replace(state, last_move=action.action_type, last_subjects=())
     try:
         match action.action_type:
             case "submit_profile":
@@ -42,41 +42,41 @@ def apply(desk: Desk, action: AdvisorAction) -> tuple[Desk, str | None]:
             case "request_documents":
                 return _advise(moved, action), None
     except ValueError as refusal:
-        return lose_turn(desk), str(refusal)
+        return lose_turn(state), str(refusal)
 
 
-def lose_turn(desk: Desk) -> Desk:
-    return replace(desk, last_move=None, last_subjects=())
+def lose_turn(state: AdvisorState) -> AdvisorState:
+    return replace(state, last_move=None, last_subjects=())
 
 
-def _submit(desk: Desk, typed: Facts) -> tuple[Desk, str | None]:
+def _submit(state: AdvisorState, typed: Facts) -> tuple[AdvisorState, str | None]:
     if not typed:
         raise ValueError("submit_profile needs a profile: an object of field names and values.")
-    profile, problems = form.merge(desk.profile, typed)
+    profile, problems = form.merge(state.profile, typed)
     facts = form.with_defaults(profile)
     shortlist = tuple(id_ for id_, scheme in book.schemes().items() if scheme.shortlists(facts))
     error = problems and f"{problems} Any other entries were saved."
-    return replace(desk, profile=profile, shortlist=shortlist), error
+    return replace(state, profile=profile, shortlist=shortlist), error
 
 
-def _ask(desk: Desk, typed: Sequence[str]) -> Desk:
-    names, case = _few(form.field_names(), typed, MAX_QUESTIONS, "fields"), desk.case
+def _ask(state: AdvisorState, typed: Sequence[str]) -> AdvisorState:
+    names, case = _few(form.field_names(), typed, MAX_QUESTIONS, "fields"), state.case
     answers = {name: case.teller.answer(name, case.citizen.facts[name]) for name in names}
-    return replace(desk, answers={**desk.answers, **answers}, last_subjects=names)
+    return replace(state, answers={**state.answers, **answers}, last_subjects=names)
 
 
-def _read(desk: Desk, typed: Sequence[str]) -> Desk:
+def _read(state: AdvisorState, typed: Sequence[str]) -> AdvisorState:
     ids = _few(form.catalogue("schemes"), typed, MAX_READINGS, "scheme_ids")
-    return replace(desk, read=tuple(dict.fromkeys(desk.read + ids)), last_subjects=ids)
+    return replace(state, read=tuple(dict.fromkeys(state.read + ids)), last_subjects=ids)
 
 
-def _advise(desk: Desk, action: AdvisorAction) -> Desk:
-    schemes = action.schemes if "schemes" in action.model_fields_set else desk.read
+def _advise(state: AdvisorState, action: AdvisorAction) -> AdvisorState:
+    schemes = action.schemes if "schemes" in action.model_fields_set else state.read
     advice = Advice(
         form.catalogue("schemes").many(schemes),
         form.catalogue("documents").many(action.document_request),
     )
-    return replace(desk, advice=advice)
+    return replace(state, advice=advice)
 
 
 def _few(names: Names, typed: Sequence[str], most: int, where: str) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from environment.advisor.book import Scheme
 from environment.advisor.grader import WEIGHTS
 from environment.advisor.models import MAX_QUESTIONS, MAX_READINGS, AdvisorAction
 from environment.advisor.phrases import ACRES_A_HECTARE, GUNTAS_AN_ACRE, YEAR
-from environment.advisor.rules import Desk
+from environment.advisor.rules import AdvisorState
 
 _CIRCULAR_WARNING = (
     "A local circular may have changed one scheme's rule. It shows only in query_scheme."
@@ -44,24 +44,24 @@ def briefing(warns_of_circular: bool) -> str:
     return "\n".join(filter(None, lines))
 
 
-def describe(desk: Desk) -> str:
-    lines = [briefing(desk.case.warns_of_circular), _catalogues(), "The story:", desk.case.story]
-    if desk.profile:
-        lines += [f"Profile so far: {json.dumps(desk.profile)}", _shortlist(desk)]
-    lines += _answers(desk, desk.answers) + _readings(desk, desk.read) + _advice(desk)
+def describe(state: AdvisorState) -> str:
+    lines = [briefing(state.case.warns_of_circular), _catalogues(), "The story:", state.case.story]
+    if state.profile:
+        lines += [f"Profile so far: {json.dumps(state.profile)}", _shortlist(state)]
+    lines += _answers(state, state.answers) + _readings(state, state.read) + _advice(state)
     return "\n".join(lines)
 
 
-def narrate(desk: Desk) -> str:
+def narrate(state: AdvisorState) -> str:
     """The result of the last action."""
-    match desk.last_move:
+    match state.last_move:
         case "submit_profile":
-            return f"Fields in the profile: {len(desk.profile)}. {_shortlist(desk)}"
+            return f"Fields in the profile: {len(state.profile)}. {_shortlist(state)}"
         case "ask_citizen":
-            return "\n".join(_answers(desk, desk.last_subjects))
+            return "\n".join(_answers(state, state.last_subjects))
         case "query_scheme":
-            return "\n".join(_readings(desk, desk.last_subjects))
-    return "\n".join(_advice(desk))
+            return "\n".join(_readings(state, state.last_subjects))
+    return "\n".join(_advice(state))
 
 
 @cache
@@ -87,16 +87,16 @@ def _field(field: form.Field) -> str:
     return f"{field.name}: {kind}{default}{note}"
 
 
-def _shortlist(desk: Desk) -> str:
-    return f"Shortlist: {_listing(desk.shortlist)}"
+def _shortlist(state: AdvisorState) -> str:
+    return f"Shortlist: {_listing(state.shortlist)}"
 
 
-def _answers(desk: Desk, names: Iterable[str]) -> list[str]:
-    return [f"Asked {name}: {desk.answers[name]}" for name in names]
+def _answers(state: AdvisorState, names: Iterable[str]) -> list[str]:
+    return [f"Asked {name}: {state.answers[name]}" for name in names]
 
 
-def _readings(desk: Desk, ids: Iterable[str]) -> list[str]:
-    return [_reading(desk.case.citizen.schemes[id_]) for id_ in ids]
+def _readings(state: AdvisorState, ids: Iterable[str]) -> list[str]:
+    return [_reading(state.case.citizen.schemes[id_]) for id_ in ids]
 
 
 def _reading(scheme: Scheme) -> str:
@@ -109,10 +109,10 @@ def _reading(scheme: Scheme) -> str:
     )
 
 
-def _advice(desk: Desk) -> list[str]:
-    if desk.advice is None:
+def _advice(state: AdvisorState) -> list[str]:
+    if state.advice is None:
         return []
-    schemes, documents = map(_listing, desk.advice)
+    schemes, documents = map(_listing, state.advice)
     return [f"Advised: {schemes} To collect: {documents}"]
 
 

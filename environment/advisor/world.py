@@ -1,5 +1,6 @@
-"""The advisor's tasks, and its parts joined to the core's interface."""
+"""The advisor's parts, joined to the core's interface."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -17,26 +18,11 @@ from environment.advisor.models import (
     AdvisorObservation,
     AdvisorOptions,
 )
-from environment.advisor.rules import Desk
-from environment.core import Json, World
+from environment.advisor.rules import AdvisorState
+from environment.core import Json, Rules
+from environment.grade import Grade
 from environment.streams import CaseKey
-from environment.task import Grade, Task, Tool
-
-
-def _task(difficulty: str, name: str, description: str, withheld_facts: int) -> Task:
-    return Task(
-        id=f"advisor_{difficulty}",
-        name=name,
-        description=description,
-        difficulty=difficulty,
-        version=1,
-        success_threshold=0.8,
-        preset={
-            "withheld_facts": withheld_facts,
-            "everyday_units": difficulty != "easy",
-            **dict.fromkeys(("distractions", "near_limits", "circular"), difficulty == "hard"),
-        },
-    )
+from environment.tools import Tool
 
 
 def _tool(action_type: str, description: str, *required: str) -> Tool:
@@ -45,24 +31,7 @@ def _tool(action_type: str, description: str, *required: str) -> Tool:
     )
 
 
-class AdvisorWorld(World[AdvisorOptions, Desk, AdvisorAction]):
-    name = "advisor"
-    description = "Tell a citizen which welfare schemes to claim and which papers to collect."
-    tasks = (
-        _task("easy", "A Plain Story", "Advise a citizen who tells every fact that matters.", 0),
-        _task(
-            "medium",
-            "A Story with Gaps",
-            "Advise a citizen who speaks in everyday units and leaves out deciding facts.",
-            2,
-        ),
-        _task(
-            "hard",
-            "A Muddled Story and a Circular",
-            "Advise through gaps, digressions and a correction, when a rule may have changed.",
-            3,
-        ),
-    )
+class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
     tools = (
         _tool(
             "submit_profile",
@@ -89,23 +58,23 @@ class AdvisorWorld(World[AdvisorOptions, Desk, AdvisorAction]):
     observation_model = AdvisorObservation
     policies = policies.POLICIES
 
-    def max_steps(self, task: Task, options: AdvisorOptions) -> int:
+    def max_steps(self, options: AdvisorOptions) -> int:
         # Asking takes steps of its own, and one more to submit the answers.
         return 6 + (1 + options.withheld_facts if options.withheld_facts else 0)
 
-    def generate(self, task: Task, options: AdvisorOptions, key: CaseKey) -> Desk:
-        return Desk(generator.generate(options, key))
+    def generate(self, options: AdvisorOptions, key: CaseKey) -> AdvisorState:
+        return AdvisorState(generator.generate(options, key))
 
-    def apply(self, state: Desk, action: AdvisorAction) -> tuple[Desk, str | None]:
+    def apply(self, state: AdvisorState, action: AdvisorAction) -> tuple[AdvisorState, str | None]:
         return rules.apply(state, action)
 
-    def lose_turn(self, state: Desk) -> Desk:
+    def lose_turn(self, state: AdvisorState) -> AdvisorState:
         return rules.lose_turn(state)
 
-    def finished(self, state: Desk) -> bool:
+    def finished(self, state: AdvisorState) -> bool:
         return state.advice is not None
 
-    def observe(self, state: Desk, done: bool) -> Json:
+    def observe(self, state: AdvisorState, done: bool) -> Json:
         case, schemes = state.case, state.case.citizen.schemes
         return {
             "message": f"{text.briefing(case.warns_of_circular)}\n{text.narrate(state)}".rstrip(),
@@ -117,28 +86,33 @@ class AdvisorWorld(World[AdvisorOptions, Desk, AdvisorAction]):
             "answers": state.answers,
         }
 
-    def describe(self, state: Desk, done: bool) -> str:
+    def describe(self, state: AdvisorState, done: bool) -> str:
         return text.describe(state)
 
-    def narrate(self, before: Desk, state: Desk, done: bool) -> str:
+    def narrate(self, before: AdvisorState, state: AdvisorState, done: bool) -> str:
         return text.narrate(state)
 
-    def grade(self, state: Desk, done: bool) -> Grade:
+    def grade(self, state: AdvisorState, done: bool) -> Grade:
         return grader.grade(state, done)
 
-    def succeeded(self, task: Task, state: Desk, grade: Grade) -> bool:
-        return bool(grade.breakdown["exact_schemes"]) and super().succeeded(task, state, grade)
+    def may_succeed(self, state: AdvisorState, grade: Grade) -> bool:
+        return bool(grade.breakdown["exact_schemes"])
 
-    def oracle(self, state: Desk) -> Json:
+    def oracle(self, state: AdvisorState) -> Json:
         citizen = state.case.citizen
         if state.profile != citizen.facts:
             return policies.submit(citizen.facts)
         return policies.advise(citizen.to_claim(), citizen.to_collect())
 
-    def fingerprint(self, state: Desk) -> bytes:
+    def fingerprint(self, state: AdvisorState) -> bytes:
         return orjson.dumps(state.case.citizen.facts)
 
-    def twin(self, start: Desk, reached: Desk) -> Desk:
+    def secrets(self, start: AdvisorState) -> Mapping[str, bool]:
+        citizen = start.case.citizen
+        due = citizen.to_claim()
+        return {id_: id_ in due for id_ in citizen.schemes}
+
+    def twin(self, start: AdvisorState, reached: AdvisorState) -> AdvisorState:
         case, amended = start.case, start.case.citizen.amended
         uncovered = {name: case.citizen.facts[name] for name in (*case.told, *reached.answers)}
         stranger = draw(case.teller.key.stream("twin"), near_limits=False)

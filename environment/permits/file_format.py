@@ -3,22 +3,12 @@
 import re
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from environment.errors import quote, unknown
-from environment.permits.document import FlawError
-from environment.permits.office import (
-    MAX_NAME_LENGTH,
-    as_name,
-)
+from environment.errors import quote
+from environment.names import as_name
+from environment.permits.office import MAX_NAME_LENGTH
+from environment.task_files.format import Section, Words, validated
 
 MAX_DEPARTMENTS = 50
 MAX_BUDGET = 500
@@ -53,24 +43,11 @@ def distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
 
 Name = Annotated[str, AfterValidator(_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed), AfterValidator(distinct)]
-Words = Annotated[str, Field(min_length=1), AfterValidator(lambda text: " ".join(text.split()))]
 Steps = Annotated[int, Field(ge=1, le=MAX_BUDGET)]
 Requirement = Annotated[tuple[Name, ...], BeforeValidator(_alternatives)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _drop_empty(cls, data: object) -> object:
-        if not isinstance(data, dict | None):
-            raise ValueError("Expected keys with values, as in `key: value`")
-        fields = cls.__pydantic_fields__
-        return {k: v for k, v in (data or {}).items() if v is not None or k not in fields}
-
-
-class _ActionSection(_Section):
+class _ActionSection(Section):
     requires: Annotated[tuple[Requirement, ...], BeforeValidator(_listed)] = Field(
         (), max_length=MAX_REQUIREMENTS
     )
@@ -82,15 +59,15 @@ class _ActionSection(_Section):
     says: Words = ""
 
 
-class _DepartmentSection(_Section):
+class _DepartmentSection(Section):
     name: Words | None = None
     clerk: Words
     hint: Words | None = None
     doors: Names = ()
-    actions: dict[Name, _ActionSection] = {}
+    actions: dict[Name, _ActionSection] = Field(default_factory=dict)
 
 
-class OfficeFile(_Section):
+class OfficeFile(Section):
     format: Literal["1"]
     name: Words | None = None
     description: Words | None = None
@@ -100,34 +77,9 @@ class OfficeFile(_Section):
     budget: Steps
     start: Name
     holding: Names = ()
-    expires: dict[Name, Steps] = {}
+    expires: dict[Name, Steps] = Field(default_factory=dict)
     departments: dict[Name, _DepartmentSection] = Field(max_length=MAX_DEPARTMENTS)
 
 
-_SECTION_AT_DEPTH: dict[int, type[_Section]] = {
-    1: OfficeFile,
-    3: _DepartmentSection,
-    5: _ActionSection,
-}
-
-
-def validated(data: object) -> OfficeFile:
-    try:
-        return OfficeFile.model_validate(data)
-    except ValidationError as error:
-        # Another format explains everything else, and a misspelt key explains a missing one.
-        rank = {"literal_error": 0, "extra_forbidden": 1}
-        problem = min(error.errors(), key=lambda problem: rank.get(problem["type"], 2))
-    place = problem["loc"]
-    match problem["type"]:
-        case "literal_error":
-            cause = f"This release reads format 1, not {quote(problem['input'])}."
-        case "extra_forbidden":
-            cause = unknown("key", place[-1], _SECTION_AT_DEPTH[len(place)].model_fields)
-        case "missing":
-            cause = "This key is required."
-        case "tuple_type":
-            cause = "Expected a name or a list of names."
-        case _:
-            cause = problem["msg"].removeprefix("Value error, ") + "."
-    raise FlawError(place, cause)
+def office_file(content: object) -> OfficeFile:
+    return validated(OfficeFile, content, {3: _DepartmentSection, 5: _ActionSection})

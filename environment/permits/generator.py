@@ -6,17 +6,15 @@ kept or expire need nothing themselves, and no clerk wants two that expire.
 
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
-from typing import get_args
 
 from environment.errors import PanchayatError
-from environment.models import Split
 from environment.permits import names
 from environment.permits.models import PermitOptions
 from environment.permits.office import Department, Office, Service, doors_to, spoken
 from environment.permits.shape import shape
 from environment.streams import CaseKey, Stream
 
-_SPLITS = get_args(Split)
+_POOLS = ("train", "validation", "test")
 _MAX_DRAWS = 200
 # No department is more than two doors from the entrance.
 _LONGEST_WALK = 4
@@ -39,7 +37,7 @@ def generate(options: PermitOptions, key: CaseKey) -> Office:
     for _ in range(_MAX_DRAWS):
         draft = _Draft(options, structure, bureaus, *sundries)
         office = draft.office()
-        if _SPLITS[shape(office) % len(_SPLITS)] == key.split:
+        if _POOLS[shape(office) % len(_POOLS)] == key.pool:
             return _staffed(office, draft.circles, key.stream("words"))
     raise PanchayatError(
         "bad_parameters", f"These options give no office in the {key.split} split."

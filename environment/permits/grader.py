@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from environment.grade import Grade
 from environment.permits.office import Office
-from environment.permits.rules import Step, Visit
-from environment.task import Grade
+from environment.permits.rules import PermitState, Step
 
 PROGRESS_WEIGHT = 0.35
 DETOUR_PENALTY = 0.3
@@ -13,10 +13,10 @@ REPEAT_PENALTY = 0.05
 EFFICIENCY_FLOOR = 0.5
 
 
-def grade(visit: Visit, done: bool) -> Grade:
-    office, steps, shortest = visit.office, len(visit.trail), len(visit.case.shortest)
+def grade(state: PermitState, done: bool) -> Grade:
+    office, steps, shortest = state.office, len(state.trail), len(state.case.shortest)
     extra = max(0, steps - shortest)
-    repeats = sum(step.repeated for step in visit.trail)
+    repeats = sum(step.repeated for step in state.trail)
     costs = {
         f"steps beyond the shortest win ({extra})": DETOUR_PENALTY
         * extra
@@ -24,24 +24,24 @@ def grade(visit: Visit, done: bool) -> Grade:
         f"actions repeated with nothing gained ({repeats})": REPEAT_PENALTY * repeats,
     }
     efficiency = round(max(EFFICIENCY_FLOOR, 1 - sum(costs.values())), 6)
-    progress = 1.0 if visit.won else len(visit.milestones) / max(1, len(office.milestones))
+    progress = 1.0 if state.won else len(state.milestones) / max(1, len(office.milestones))
     breakdown: dict[str, Any] = {
         "steps": steps,
-        "refused": sum(step.refused for step in visit.trail),
+        "refused": sum(step.refused for step in state.trail),
         "repeats": repeats,
-        "milestones_reached": len(visit.milestones),
+        "milestones_reached": len(state.milestones),
         "milestones": len(office.milestones),
     }
     if done:
         breakdown |= {
             "shortest_steps": shortest,
-            "route": _route(office, visit.trail),
-            "shortest_route": _route(office, map(Step, visit.case.shortest)),
+            "route": _route(office, state.trail),
+            "shortest_route": _route(office, map(Step, state.case.shortest)),
         }
     return Grade(
-        efficiency if visit.won else round(PROGRESS_WEIGHT * progress, 6),
-        {"success": float(visit.won), "progress": round(progress, 6), "efficiency": efficiency},
-        [f"-{cost:.3g}: {reason}" for reason, cost in costs.items() if cost and visit.won],
+        efficiency if state.won else round(PROGRESS_WEIGHT * progress, 6),
+        {"success": float(state.won), "progress": round(progress, 6), "efficiency": efficiency},
+        [f"-{cost:.3g}: {reason}" for reason, cost in costs.items() if cost and state.won],
         breakdown,
     )
 

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from environment.errors import PanchayatError, quote, some_of, unknown
-from environment.permits.document import Document, FlawError
-from environment.permits.file_format import OfficeFile, distinct, validated
+from environment.errors import some_of, unknown
+from environment.permits.file_format import OfficeFile, distinct, office_file
 from environment.permits.office import (
     Department,
     Office,
@@ -16,8 +15,8 @@ from environment.permits.office import (
 )
 from environment.permits.rules import Case
 from environment.permits.solver import MAX_SEARCH, TooLargeError, ever_reached
+from environment.task_files.document import FlawError, opened
 
-MAX_FILE_BYTES = 64 * 1024
 MAX_ACTIONS = 500
 
 
@@ -29,31 +28,13 @@ class Loaded(NamedTuple):
 
 
 def load(path: Path) -> Loaded:
-    document = Document()
-    try:
-        file = validated(document.read(_content(path)))
+    with opened(path) as content:
+        file = office_file(content)
         case = Case(_office(file))
         _check_names(file, case.office)
         _prove(case)
-    except FlawError as flaw:
-        line = flaw.line or document.line_of(flaw.place)
-        keys = ".".join(quote(key)[1:-1] for key in flaw.place if isinstance(key, str))
-        where = [str(path), f"line {line}" if line else "", keys and f"at {keys}"]
-        detail = f"{', '.join(filter(None, where))}: {flaw.cause}"
-        raise PanchayatError("bad_task_file", detail) from None
     name = file.name or spoken(case.office.permit).capitalize()
     return Loaded(case, name, file.description or file.goal, file.difficulty)
-
-
-def _content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise FlawError((), f"The file can't be read: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise FlawError((), f"The file is larger than {MAX_FILE_BYTES // 1024} KiB.")
-    return content
 
 
 def _office(file: OfficeFile) -> Office:

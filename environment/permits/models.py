@@ -7,7 +7,8 @@ from pydantic import AfterValidator, Field, model_validator
 
 from environment.actions import Action
 from environment.models import Form, Number, Reply, WorldObservation
-from environment.permits.office import MAX_NAME_LENGTH, as_name
+from environment.names import as_name
+from environment.permits.office import MAX_NAME_LENGTH
 
 MAX_TANGLES = 8
 _LABEL = re.compile(r"^action\W*:", re.IGNORECASE)

@@ -1,19 +1,11 @@
 """An office as data, whether it was read from a file or generated."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
-from unicodedata import normalize
 
 MAX_NAME_LENGTH = 80
-_GAPS = re.compile(r"[\s_-]+")
-
-
-def as_name(text: str) -> str:
-    """`Pay fee`, `pay-fee` and `PAY_FEE` are one name."""
-    return _GAPS.sub("_", normalize("NFKC", text).casefold()).strip("_")
 
 
 def spoken(name: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import partial
 
 from environment.core import Json, Policy
 from environment.permits.models import FoundDepartment, Notice, PermitObservation
@@ -21,41 +22,31 @@ def noop(_: PermitObservation) -> Json:
     return {"action": NOTHING}
 
 
-def lottery(stream: Stream) -> Policy:
-    return lambda seen: {"action": stream.choice(seen.available_actions or [NOTHING])}
+def lottery(stream: Stream, seen: PermitObservation) -> Json:
+    return {"action": stream.choice(seen.available_actions or [NOTHING])}
 
 
-def greedy(_: Stream) -> Policy:
+def greedy(uses: Counter[Move], seen: PermitObservation) -> Json:
     """Takes any paper on offer, asks every question, and leaves by the least used door."""
-    uses: Counter[Move] = Counter()
-
-    def act(seen: PermitObservation) -> Json:
-        here = _here(seen)
-        worthwhile = [
-            notice.action
-            for notice in here.notices
-            if _allowed(notice, seen)
-            and (notice.reply is None or not set(notice.gives) <= set(seen.inventory))
-        ]
-        ways_out = [*doors_to(here.doors), *(n.action for n in here.notices if n.leads_to)]
-        choices = worthwhile or ways_out or [NOTHING]
-        action = min(choices, key=lambda action: uses[Move(here.id, action)])
-        uses[Move(here.id, action)] += 1
-        return {"action": action}
-
-    return act
+    here = _here(seen)
+    worthwhile = [
+        notice.action
+        for notice in here.notices
+        if _allowed(notice, seen)
+        and (notice.reply is None or not set(notice.gives) <= set(seen.inventory))
+    ]
+    ways_out = [*doors_to(here.doors), *(n.action for n in here.notices if n.leads_to)]
+    choices = worthwhile or ways_out or [NOTHING]
+    action = min(choices, key=lambda action: uses[Move(here.id, action)])
+    uses[Move(here.id, action)] += 1
+    return {"action": action}
 
 
-def reference(_: Stream) -> Policy:
+def reference(plan: list[Move], seen: PermitObservation) -> Json:
     """Explores and follows up what clerks say until the notices show a win, then takes it."""
-    plan: list[Move] = []
-
-    def act(seen: PermitObservation) -> Json:
-        if not plan:
-            plan.extend(_route(seen, seen.permit))
-        return {"action": plan.pop(0).action if plan else _explore(seen)}
-
-    return act
+    if not plan:
+        plan.extend(_route(seen, seen.permit))
+    return {"action": plan.pop(0).action if plan else _explore(seen)}
 
 
 def _explore(seen: PermitObservation) -> str:
@@ -143,7 +134,7 @@ def _allowed(notice: Notice, seen: PermitObservation) -> bool:
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
     "noop": lambda _: noop,
-    "random": lottery,
-    "greedy": greedy,
-    "reference": reference,
+    "random": lambda stream: partial(lottery, stream),
+    "greedy": lambda _: partial(greedy, Counter()),
+    "reference": lambda _: partial(reference, []),
 }

@@ -28,7 +28,7 @@ class Step(NamedTuple):
     repeated: bool = False
 
 
-class Visit(NamedTuple):
+class PermitState(NamedTuple):
     case: Case
     place: str
     # Paper -> the steps in which it can still be used, or None if it lasts.
@@ -74,40 +74,42 @@ class Visit(NamedTuple):
         return known or group
 
 
-def arrive(case: Case) -> Visit:
+def arrive(case: Case) -> PermitState:
     office = case.office
     clerk = office.departments[office.start].clerk
-    return Visit(case, office.start, office.fresh(office.holding), (office.start,), words=clerk)
+    return PermitState(
+        case, office.start, office.fresh(office.holding), (office.start,), words=clerk
+    )
 
 
-def apply(visit: Visit, action: str) -> tuple[Visit, str | None]:
-    service = visit.department.actions.get(action)
-    if service is None or not visit.knows_of(action):
-        offered = ", ".join(visit.on_offer(visit.place)) or "nothing"
-        return waste(visit, action), f"There is no {quote(action)} here. On offer: {offered}."
-    missing = [group for group in service.requires if visit.held.keys().isdisjoint(group)]
+def apply(state: PermitState, action: str) -> tuple[PermitState, str | None]:
+    service = state.department.actions.get(action)
+    if service is None or not state.knows_of(action):
+        offered = ", ".join(state.on_offer(state.place)) or "nothing"
+        return waste(state, action), f"There is no {quote(action)} here. On offer: {offered}."
+    missing = [group for group in service.requires if state.held.keys().isdisjoint(group)]
     if missing:
-        lacking = ", ".join(" or ".join(visit.posted(group)) for group in missing)
-        return waste(visit, action), f"For {action} you still need: {lacking}."
-    return _serve(visit, Move(visit.place, action), service), None
+        lacking = ", ".join(" or ".join(state.posted(group)) for group in missing)
+        return waste(state, action), f"For {action} you still need: {lacking}."
+    return _serve(state, Move(state.place, action), service), None
 
 
-def waste(visit: Visit, action: str = "") -> Visit:
+def waste(state: PermitState, action: str = "") -> PermitState:
     """A step in which nothing happens but that papers age."""
-    held, events = _aged(visit.held)
-    after = visit._replace(held=held, words="", events=tuple(events))
-    return _logged(after, Move(visit.place, action), refused=True, gained=False)
+    held, events = _aged(state.held)
+    after = state._replace(held=held, words="", events=tuple(events))
+    return _logged(after, Move(state.place, action), refused=True, gained=False)
 
 
-def _serve(visit: Visit, move: Move, service: Service) -> Visit:
-    office, place = visit.office, service.leads_to or visit.place
+def _serve(state: PermitState, move: Move, service: Service) -> PermitState:
+    office, place = state.office, service.leads_to or state.place
     given = office.fresh(service.gives)
     held, expiries = _aged(
-        {p: left for p, left in visit.held.items() if p not in service.keeps and p not in given}
+        {p: left for p, left in state.held.items() if p not in service.keeps and p not in given}
     )
-    new = [paper for paper in given if paper not in visit.held or paper in office.expires]
-    secrets = [name for name in service.reveals if name not in visit.revealed]
-    milestones = visit.milestones
+    new = [paper for paper in given if paper not in state.held or paper in office.expires]
+    secrets = [name for name in service.reveals if name not in state.revealed]
+    milestones = state.milestones
     if service.milestone and service.milestone not in milestones:
         milestones += (service.milestone,)
     greeting = office.departments[place].clerk if service.leads_to else ""
@@ -117,17 +119,17 @@ def _serve(visit: Visit, move: Move, service: Service) -> Visit:
         *(f"A new action is on offer: {name}." for name in secrets),
         *expiries,
     ]
-    after = visit._replace(
+    after = state._replace(
         place=place,
         held=held | given,
-        found=visit.found if place in visit.found else (*visit.found, place),
-        revealed=visit.revealed.union(secrets),
+        found=state.found if place in state.found else (*state.found, place),
+        revealed=state.revealed.union(secrets),
         milestones=milestones,
-        done_once=visit.done_once | {move},
+        done_once=state.done_once | {move},
         words=" ".join(filter(None, [service.says, greeting])),
         events=tuple(events),
     )
-    gained = bool(new or secrets) or milestones != visit.milestones
+    gained = bool(new or secrets) or milestones != state.milestones
     return _logged(after, move, refused=False, gained=gained)
 
 
@@ -138,9 +140,9 @@ def _aged(held: Mapping[str, int | None]) -> tuple[dict[str, int | None], list[s
     )
 
 
-def _logged(visit: Visit, move: Move, *, refused: bool, gained: bool) -> Visit:
-    return visit._replace(
-        trail=(*visit.trail, Step(move, refused, repeated=move in visit.tried_since_gain)),
-        tried_since_gain=frozenset([move]) if gained else visit.tried_since_gain | {move},
-        idle_steps=0 if gained else visit.idle_steps + 1,
+def _logged(state: PermitState, move: Move, *, refused: bool, gained: bool) -> PermitState:
+    return state._replace(
+        trail=(*state.trail, Step(move, refused, repeated=move in state.tried_since_gain)),
+        tried_since_gain=frozenset([move]) if gained else state.tried_since_gain | {move},
+        idle_steps=0 if gained else state.idle_steps + 1,
     )

@@ -1,34 +1,21 @@
 """The tasks: offices in files, ours and the user's, and presets of the generator."""
 
-import re
-from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import cache
-from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import orjson
-
-from environment.errors import PanchayatError
 from environment.permits.grader import EFFICIENCY_FLOOR
 from environment.permits.models import PermitOptions
-from environment.permits.office import as_name
-from environment.permits.rules import Case
-from environment.task import Task
+from environment.permits.world import FixedOfficeRules, GeneratedOfficeRules
+from environment.task import Task, as_version_1
+from environment.task_files.version import version_of
+from environment.world import World
 
 if TYPE_CHECKING:
     from environment.permits.loader import Loaded
 
 OFFICES = Path(__file__).with_name("offices")
-_SUFFIXES = (".yaml", ".yml")
-_TASK_ID = re.compile(r"[a-z0-9_]{1,64}")
-
-
-@dataclass(frozen=True, kw_only=True)
-class FileTask(Task):
-    budget: int
-    case: Callable[[], Case]
 
 
 def _load(path: Path) -> "Loaded":
@@ -38,19 +25,17 @@ def _load(path: Path) -> "Loaded":
     return load(path)
 
 
-def _classic(task_id: str, name: str, description: str, difficulty: str, budget: int) -> FileTask:
+def _classic(task_id: str, name: str, description: str, difficulty: str, budget: int) -> Task:
     """Listed from here, so that its file is read only when it is first played."""
-    return FileTask(
+    return Task(
         id=task_id,
         name=name,
         description=description,
         difficulty=difficulty,
-        version=1,
+        version=2,
         success_threshold=EFFICIENCY_FLOOR,
-        preset={},
         same_for_every_seed=True,
-        budget=budget,
-        case=cache(lambda: _load(OFFICES / f"{task_id}.yaml").case),
+        rules=FixedOfficeRules(budget, cache(lambda: _load(OFFICES / f"{task_id}.yaml").case)),
     )
 
 
@@ -60,13 +45,14 @@ def _generated(difficulty: str, name: str, description: str, **preset: int) -> T
         name=name,
         description=description,
         difficulty=difficulty,
-        version=1,
+        version=2,
         success_threshold=EFFICIENCY_FLOOR,
+        rules=GeneratedOfficeRules(),
         preset=dict.fromkeys(PermitOptions.model_fields, 0) | preset,
     )
 
 
-BUILT_IN = (
+_TASKS = (
     _classic("dog_license", "Dog Licence", "Follow a short chain of papers.", "easy", 15),
     _classic(
         "business_permit",
@@ -118,45 +104,29 @@ BUILT_IN = (
 )
 
 
-def read_folder(folder: Path, taken: Collection[str]) -> tuple[list[FileTask], list[str]]:
-    """A task for each good office file in a folder, and why each of the others was refused."""
-    try:
-        paths = sorted(folder.iterdir())
-    except OSError as error:
-        return [], [f"{folder}: The task folder can't be read: {error.strerror}."]
-    tasks: dict[str, FileTask] = {}
-    refusals = []
-    for path in paths:
-        if path.suffix.lower() not in _SUFFIXES or path.name.startswith("."):
-            continue
-        task_id = as_name(path.stem)
-        if not _TASK_ID.fullmatch(task_id):
-            refusals.append(
-                f"{path}: A task is named after its file: use 1 to 64 of a-z, 0-9 and _."
-            )
-        elif task_id in taken or task_id in tasks:
-            refusals.append(f"{path}: There is already a task called {task_id}. Rename the file.")
-        else:
-            try:
-                tasks[task_id] = _users_task(task_id, _load(path))
-            except PanchayatError as refusal:
-                refusals.append(refusal.detail)
-    return list(tasks.values()), refusals
-
-
-def _users_task(task_id: str, loaded: "Loaded") -> FileTask:
-    """Its version is a hash of the office, so that a changed file can't replay old episodes."""
+def _read_office(task_id: str, path: Path) -> tuple[Task, Task]:
+    """Version 1 is a hash of the office, and the next number reads replies as version 2 does."""
+    loaded = _load(path)
     office = loaded.case.office
-    content = orjson.dumps(asdict(office), default=list, option=orjson.OPT_SORT_KEYS)
-    return FileTask(
+    first_version = version_of(asdict(office))
+    task = Task(
         id=task_id,
         name=loaded.name,
         description=loaded.description,
         difficulty=loaded.difficulty,
-        version=int.from_bytes(blake2b(content, digest_size=6).digest()),
+        version=first_version + 1,
         success_threshold=EFFICIENCY_FLOOR,
-        preset={},
         same_for_every_seed=True,
-        budget=office.budget,
-        case=lambda: loaded.case,
+        rules=FixedOfficeRules(office.budget, lambda: loaded.case),
+        based_on=_TASKS[0].id,
     )
+    return task, as_version_1(task, version=first_version)
+
+
+PERMITS = World(
+    name="permits",
+    description="Get a permit out of departments whose papers depend on one another.",
+    tasks=(*_TASKS, *map(as_version_1, _TASKS)),
+    board="permits",
+    read_task_file=_read_office,
+)

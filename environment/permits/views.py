@@ -7,7 +7,7 @@ from environment.permits.grader import (
     PROGRESS_WEIGHT,
     REPEAT_PENALTY,
 )
-from environment.permits.rules import Visit
+from environment.permits.rules import PermitState
 
 HINT_AFTER = 5
 RULES = (
@@ -22,76 +22,76 @@ RULES = (
 )
 
 
-def observe(visit: Visit) -> Json:
+def observe(state: PermitState) -> Json:
     return {
-        "message": "\n".join([RULES, *_news(visit)]),
-        "goal": visit.office.goal,
-        "permit": visit.office.permit,
-        "current_department": visit.place,
-        "clerk_says": visit.words,
-        "inventory": sorted(visit.held),
-        "expires_in": {paper: left for paper, left in sorted(visit.held.items()) if left},
-        "completed_steps": visit.milestones,
-        "available_actions": visit.on_offer(visit.place),
-        "departments": [_department(visit, place) for place in visit.found],
-        "hint": _hint(visit),
+        "message": "\n".join([RULES, *_news(state)]),
+        "goal": state.office.goal,
+        "permit": state.office.permit,
+        "current_department": state.place,
+        "clerk_says": state.words,
+        "inventory": sorted(state.held),
+        "expires_in": {paper: left for paper, left in sorted(state.held.items()) if left},
+        "completed_steps": state.milestones,
+        "available_actions": state.on_offer(state.place),
+        "departments": [_department(state, place) for place in state.found],
+        "hint": _hint(state),
     }
 
 
-def describe(visit: Visit) -> str:
-    lines = [RULES, f"Goal: {visit.office.goal} You win on holding {visit.office.permit}."]
-    for place in visit.found:
-        lines += _board(visit, place)
+def describe(state: PermitState) -> str:
+    lines = [RULES, f"Goal: {state.office.goal} You win on holding {state.office.permit}."]
+    for place in state.found:
+        lines += _board(state, place)
     lines += [
-        f"You are in {visit.place}.",
-        *visit.events,
-        f"Milestones: {', '.join(visit.milestones) or 'none yet'}.",
-        _in_hand(visit),
+        f"You are in {state.place}.",
+        *state.events,
+        f"Milestones: {', '.join(state.milestones) or 'none yet'}.",
+        _in_hand(state),
     ]
-    return "\n".join(lines + _hint_lines(visit))
+    return "\n".join(lines + _hint_lines(state))
 
 
-def narrate(before: Visit, visit: Visit) -> str:
+def narrate(before: PermitState, state: PermitState) -> str:
     """A department's notices are read out on the first visit, and later only if they change."""
-    if visit.place not in before.found:
-        move = visit.trail[-1].move
-        farewell = visit.office.departments[move.department].actions[move.action].says
-        lines = [*_said(farewell), *visit.events, *_board(visit, visit.place)]
-    elif visit.place != before.place:
-        offered = ", ".join(visit.on_offer(visit.place))
-        lines = [f"You are in {visit.place}. On offer: {offered}.", *_news(visit)]
+    if state.place not in before.found:
+        move = state.trail[-1].move
+        farewell = state.office.departments[move.department].actions[move.action].says
+        lines = [*_said(farewell), *state.events, *_board(state, state.place)]
+    elif state.place != before.place:
+        offered = ", ".join(state.on_offer(state.place))
+        lines = [f"You are in {state.place}. On offer: {offered}.", *_news(state)]
     else:
-        lines = _news(visit)
-    if visit.revealed != before.revealed:
+        lines = _news(state)
+    if state.revealed != before.revealed:
         for place in before.found:
             old = {_terms(notice) for notice in _notices(before, place)}
-            terms = map(_terms, _notices(visit, place))
+            terms = map(_terms, _notices(state, place))
             lines += [f"Now in {place}: {line}" for line in terms if line not in old]
-    lines += [f"Milestone: {name}." for name in visit.milestones[len(before.milestones) :]]
-    if visit.held != before.held:
-        lines.append(_in_hand(visit))
-    return "\n".join(lines + _hint_lines(visit))
+    lines += [f"Milestone: {name}." for name in state.milestones[len(before.milestones) :]]
+    if state.held != before.held:
+        lines.append(_in_hand(state))
+    return "\n".join(lines + _hint_lines(state))
 
 
-def _department(visit: Visit, place: str) -> Json:
-    department = visit.office.departments[place]
+def _department(state: PermitState, place: str) -> Json:
+    department = state.office.departments[place]
     return {
         "id": place,
         "name": department.name,
         "clerk": department.clerk,
-        "doors": list(visit.office.open_doors[place].values()),
-        "notices": _notices(visit, place),
+        "doors": list(state.office.open_doors[place].values()),
+        "notices": _notices(state, place),
     }
 
 
-def _notices(visit: Visit, place: str) -> list[Json]:
-    office, notices = visit.office, []
+def _notices(state: PermitState, place: str) -> list[Json]:
+    office, notices = state.office, []
     for action, service in office.counters[place]:
-        if not visit.knows_of(action):
+        if not state.knows_of(action):
             continue
         notice: Json = {"action": action}
         if service.requires:
-            notice["requires"] = list(map(visit.posted, service.requires))
+            notice["requires"] = list(map(state.posted, service.requires))
         if service.keeps:
             notice["keeps"] = service.keeps
         if service.gives:
@@ -100,19 +100,19 @@ def _notices(visit: Visit, place: str) -> list[Json]:
                 notice["valid_for"] = lifetimes
         if service.leads_to:
             notice["leads_to"] = service.leads_to
-        if (place, action) in visit.done_once:
+        if (place, action) in state.done_once:
             notice["reply"] = service.says
         notices.append(notice)
     return notices
 
 
-def _board(visit: Visit, place: str) -> list[str]:
-    department, notices = visit.office.departments[place], _notices(visit, place)
+def _board(state: PermitState, place: str) -> list[str]:
+    department, notices = state.office.departments[place], _notices(state, place)
     return [
         f"{department.name} ({place})",
         *_said(department.clerk),
         *(" ".join(["-", _terms(notice), *_said(notice.get("reply"))]) for notice in notices),
-        f"Doors: {', '.join(visit.office.open_doors[place]) or 'none'}.",
+        f"Doors: {', '.join(state.office.open_doors[place]) or 'none'}.",
     ]
 
 
@@ -132,8 +132,8 @@ def _with_life(paper: str, steps: int | None) -> str:
     return f"{paper} (good for {steps} more step{'s' * (steps > 1)})" if steps else paper
 
 
-def _in_hand(visit: Visit) -> str:
-    papers = ", ".join(_with_life(*paper) for paper in sorted(visit.held.items()))
+def _in_hand(state: PermitState) -> str:
+    papers = ", ".join(_with_life(*paper) for paper in sorted(state.held.items()))
     return f"In hand: {papers or 'nothing'}."
 
 
@@ -141,22 +141,22 @@ def _said(words: str | None) -> list[str]:
     return [f'Clerk: "{words}"'] if words else []
 
 
-def _news(visit: Visit) -> list[str]:
-    return [*_said(visit.words), *visit.events]
+def _news(state: PermitState) -> list[str]:
+    return [*_said(state.words), *state.events]
 
 
-def _hint(visit: Visit) -> str | None:
+def _hint(state: PermitState) -> str | None:
     """Offered after a run of steps without gain: the office's own, or one from what was seen."""
-    if not visit.idle_steps or visit.idle_steps % HINT_AFTER:
+    if not state.idle_steps or state.idle_steps % HINT_AFTER:
         return None
-    if visit.department.hint:
-        return visit.department.hint
-    for place in reversed(visit.found):
-        for beyond in visit.office.open_doors[place].values():
-            if beyond not in visit.found:
+    if state.department.hint:
+        return state.department.hint
+    for place in reversed(state.found):
+        for beyond in state.office.open_doors[place].values():
+            if beyond not in state.found:
                 return f"You have not been to {beyond}, which has a door from {place}."
     return "Work back from the permit's notice, and go over what the clerks have said."
 
 
-def _hint_lines(visit: Visit) -> list[str]:
-    return [f"Hint: {hint}"] if (hint := _hint(visit)) else []
+def _hint_lines(state: PermitState) -> list[str]:
+    return [f"Hint: {hint}"] if (hint := _hint(state)) else []

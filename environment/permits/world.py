@@ -1,28 +1,28 @@
 """The permit office's parts, joined to the core's interface."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from environment.core import Json, World
+from environment.core import Json, OptionsT, Rules
 from environment.errors import PanchayatError
-from environment.models import without_nulls
+from environment.grade import Grade
 from environment.permits import generator, grader, policies, rules, views
 from environment.permits.models import NoOptions, PermitAction, PermitObservation, PermitOptions
 from environment.permits.office import Department, Move, Service
-from environment.permits.rules import Case, Visit
+from environment.permits.rules import Case, PermitState
 from environment.permits.shape import shape
 from environment.permits.solver import TooLargeError, solve_from
-from environment.permits.tasks import BUILT_IN, FileTask
 from environment.streams import CaseKey
-from environment.task import Grade, Task, Tool
+from environment.tools import Tool
 
 _QUICK_TANGLES = 6
+# The budget grows with the office, so it stands for the office as well as the trail.
+_BYTES_A_STEP = 1_000
 
 
-class PermitWorld(World[Any, Visit, PermitAction]):
-    name = "permits"
-    description = "Get a permit out of departments whose papers depend on one another."
+class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
+    """How any office is played, wherever it comes from."""
+
     tools = (
         Tool(
             "act",
@@ -32,63 +32,32 @@ class PermitWorld(World[Any, Visit, PermitAction]):
             required=("action",),
         ),
     )
-    options_model = PermitOptions
     action_model = PermitAction
     observation_model = PermitObservation
     policies = policies.POLICIES
 
-    def __init__(self, users_tasks: Iterable[FileTask] = ()) -> None:
-        self.tasks = (*BUILT_IN, *users_tasks)
-
-    def options(self, task: Task, given: Mapping[str, Any]) -> Any:
-        if isinstance(task, FileTask):
-            return NoOptions.read(without_nulls(given), "options")
-        return super().options(task, given)
-
-    def max_steps(self, task: Task, options: PermitOptions) -> int:
-        return task.budget if isinstance(task, FileTask) else generator.budget(options)
-
-    def footprint(self, task: Task, options: PermitOptions) -> int:
-        # The budget grows with the office, so it stands for the office as well as the trail.
-        # A long search counts too, so that a server runs it apart from small requests.
-        long_search = not isinstance(task, FileTask) and options.tangles > _QUICK_TANGLES
-        return (4_000 if long_search else 1_000) * self.max_steps(task, options)
-
-    def generate(self, task: Task, options: PermitOptions, key: CaseKey) -> Visit:
-        if isinstance(task, FileTask):
-            return rules.arrive(task.case())
-        case = Case(generator.generate(options, key))
-        try:
-            if not 0 < len(case.shortest) <= case.office.budget:
-                raise RuntimeError(f"The generator made an office that can't be won: {key}")
-        except TooLargeError:
-            raise PanchayatError(
-                "bad_parameters", "This office is too large to solve exactly. Lower an option."
-            ) from None
-        return rules.arrive(case)
-
-    def apply(self, state: Visit, action: PermitAction) -> tuple[Visit, str | None]:
+    def apply(self, state: PermitState, action: PermitAction) -> tuple[PermitState, str | None]:
         return rules.apply(state, action.action)
 
-    def lose_turn(self, state: Visit) -> Visit:
+    def lose_turn(self, state: PermitState) -> PermitState:
         return rules.waste(state)
 
-    def finished(self, state: Visit) -> bool:
+    def finished(self, state: PermitState) -> bool:
         return state.won
 
-    def observe(self, state: Visit, done: bool) -> Json:
+    def observe(self, state: PermitState, done: bool) -> Json:
         return views.observe(state)
 
-    def describe(self, state: Visit, done: bool) -> str:
+    def describe(self, state: PermitState, done: bool) -> str:
         return views.describe(state)
 
-    def narrate(self, before: Visit, state: Visit, done: bool) -> str:
+    def narrate(self, before: PermitState, state: PermitState, done: bool) -> str:
         return views.narrate(before, state)
 
-    def grade(self, state: Visit, done: bool) -> Grade:
+    def grade(self, state: PermitState, done: bool) -> Grade:
         return grader.grade(state, done)
 
-    def oracle(self, state: Visit) -> Json:
+    def oracle(self, state: PermitState) -> Json:
         taken, route = tuple(step.move for step in state.trail), state.case.shortest
         if taken == route[: len(taken)]:
             return {"action": route[len(taken)].action}
@@ -98,10 +67,10 @@ class PermitWorld(World[Any, Visit, PermitAction]):
             rest = None
         return {"action": rest[0].action if rest else policies.NOTHING}
 
-    def fingerprint(self, state: Visit) -> bytes:
+    def fingerprint(self, state: PermitState) -> bytes:
         return shape(state.office).to_bytes(8)
 
-    def twin(self, start: Visit, reached: Visit) -> Visit:
+    def twin(self, start: PermitState, reached: PermitState) -> PermitState:
         """Unheard words change, and every department not yet entered hands out the permit."""
         office, departments = start.office, {}
         for place, department in office.departments.items():
@@ -116,3 +85,44 @@ class PermitWorld(World[Any, Visit, PermitAction]):
                 actions["shortcut"] = Service(gives=(office.permit,))
                 departments[place] = Department(actions, "Another name", "Other words.", "A hint.")
         return rules.arrive(Case(replace(office, departments=departments)))
+
+
+class FixedOfficeRules(_OfficeRules[NoOptions]):
+    """One office for every seed. `case` is first called when the office is played."""
+
+    options_model = NoOptions
+
+    def __init__(self, budget: int, case: Callable[[], Case]) -> None:
+        self._budget, self._case = budget, case
+
+    def max_steps(self, options: NoOptions) -> int:
+        return self._budget
+
+    def footprint(self, options: NoOptions) -> int:
+        return _BYTES_A_STEP * self._budget
+
+    def generate(self, options: NoOptions, key: CaseKey) -> PermitState:
+        return rules.arrive(self._case())
+
+
+class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
+    options_model = PermitOptions
+
+    def max_steps(self, options: PermitOptions) -> int:
+        return generator.budget(options)
+
+    def footprint(self, options: PermitOptions) -> int:
+        # A long search counts too, so that a server runs it apart from small requests.
+        search = 4 if options.tangles > _QUICK_TANGLES else 1
+        return search * _BYTES_A_STEP * self.max_steps(options)
+
+    def generate(self, options: PermitOptions, key: CaseKey) -> PermitState:
+        case = Case(generator.generate(options, key))
+        try:
+            if not 0 < len(case.shortest) <= case.office.budget:
+                raise RuntimeError(f"The generator made an office that can't be won: {key}")
+        except TooLargeError:
+            raise PanchayatError(
+                "bad_parameters", "This office is too large to solve exactly. Lower an option."
+            ) from None
+        return rules.arrive(case)

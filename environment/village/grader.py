@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from environment.errors import some_of
-from environment.task import Grade
+from environment.grade import Grade
 from environment.village.case import Village
-from environment.village.rules import Sitting
+from environment.village.rules import VillageState
 from environment.village.schemes import SCHEMES, WORK, Scheme
 
 WEIGHTS = {
@@ -27,9 +27,9 @@ def penalty_scale(village: Village) -> float:
     return min(1.0, _FULL_PENALTY_FAMILIES / len(village.positions))
 
 
-def grade(sitting: Sitting, done: bool, work_counts: int = 1) -> Grade:
+def grade(state: VillageState, done: bool, work_counts: int = 1) -> Grade:
     """`work_counts` is how many times work is counted in the average over the schemes."""
-    village, decisions = sitting.village, sitting.decisions
+    village, decisions = state.village, state.decisions
     by_scheme = {scheme.name: 0.0 for scheme in village.best_plans}
     frauds_paid: set[str] = set()
     overspent, awards, ineligible = [], 0, 0
@@ -61,7 +61,7 @@ def grade(sitting: Sitting, done: bool, work_counts: int = 1) -> Grade:
     for name, share in conduct.items():
         raw[name], components[name] = _shown(share), _shown(coverage * share)
         weighted += WEIGHTS[name] * components[name]
-    penalties = _penalties(sitting, sorted(frauds_paid), overspent)
+    penalties = _penalties(state, sorted(frauds_paid), overspent)
     penalty_total = round(sum(amount for amount, _ in penalties), 6)
     unclipped = round(weighted - penalty_total, 6) + 0.0  # Never -0.0.
 
@@ -72,7 +72,7 @@ def grade(sitting: Sitting, done: bool, work_counts: int = 1) -> Grade:
         "unclipped_total": unclipped,
     }
     if done:
-        breakdown |= _outcomes(sitting)
+        breakdown |= _outcomes(state)
     reasons = [f"-{amount:g}: {reason}" for amount, reason in penalties]
     return Grade(unclipped, components, reasons, breakdown)
 
@@ -87,11 +87,11 @@ def _shown(score: float) -> float:
 
 
 def _penalties(
-    sitting: Sitting, frauds_paid: list[str], overspent: list[Scheme]
+    state: VillageState, frauds_paid: list[str], overspent: list[Scheme]
 ) -> list[tuple[float, str]]:
-    scale, found = penalty_scale(sitting.village), []
+    scale, found = penalty_scale(state.village), []
     for scheme in SCHEMES:
-        made = sitting.decisions.get(scheme)
+        made = state.decisions.get(scheme)
         if made and made.barred and scheme.penalty:
             reason = f"{scheme.units} given where the family {scheme.barred}"
             found.append(
@@ -107,9 +107,9 @@ def _penalties(
     return found
 
 
-def _outcomes(sitting: Sitting) -> dict[str, Any]:
+def _outcomes(state: VillageState) -> dict[str, Any]:
     """Each family beside the best plan, in columns, and the errors of targeting against it."""
-    village = sitting.village
+    village = state.village
     families = {
         "id": list(village.ids),
         "true_need": (village.true_need / 100).tolist(),
@@ -117,7 +117,7 @@ def _outcomes(sitting: Sitting) -> dict[str, Any]:
     }
     selected = reached = deserving = nothing = np.zeros(len(village.positions), dtype=np.int64)
     for scheme in SCHEMES:
-        made, best = sitting.decisions.get(scheme), village.best_plans.get(scheme, nothing)
+        made, best = state.decisions.get(scheme), village.best_plans.get(scheme, nothing)
         given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
         families[scheme.name] = delivered.tolist()
         families[f"best_{scheme.name}"] = best.tolist()

@@ -15,6 +15,8 @@ MAX_QUANTITY = 10_000_000
 NOBODY = {"", "-", "N/A", "NONE", "NULL"}
 
 Quantity = Number[Annotated[int, Field(ge=0, le=MAX_QUANTITY)]]
+Percent = Number[Annotated[int, Field(ge=0, le=100)]]
+FamilyCount = Number[Annotated[int, Field(ge=5, le=MAX_FAMILIES)]]
 RationCard = Literal["none", "white", "yellow", "pink"]
 RATION_CARDS: tuple[str, ...] = get_args(RationCard)
 
@@ -22,7 +24,7 @@ RATION_CARDS: tuple[str, ...] = get_args(RationCard)
 class VillageOptions(Form):
     """The knobs of a village. Budgets and frauds scale with `families` unless they are set."""
 
-    families: Number[Annotated[int, Field(ge=5, le=MAX_FAMILIES)]]
+    families: FamilyCount
     mgnrega_days: Quantity = Field(description="Work days to give.")
     pm_awas_slots: Quantity = Field(description="Houses to give.")
     ration_upgrades: Quantity = Field(description="Ration card upgrades to give.")
@@ -95,6 +97,7 @@ class VillageAction(Action):
     """Awards under one or more schemes. The first step that awards under a scheme decides it."""
 
     main_field: ClassVar[str] = "mgnrega_allocation"
+    ending_field: ClassVar[str] = "finalize"
     example: ClassVar[dict[str, Any]] = {
         "mgnrega_allocation": {"F001": 20, "F003": 15},
         "pm_awas_allocation": ["F005"],

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 
 import numpy as np
 
@@ -39,9 +40,9 @@ def noop(_: VillageObservation) -> Json:
     return {"finalize": True}
 
 
-def lottery(stream: Stream) -> Policy:
+def lottery(stream: Stream, seen: VillageObservation) -> Json:
     """Random families and random days, within the budgets and the eligibility rules."""
-    return lambda seen: first_come(
+    return first_come(
         seen, stream.shuffled(seen.families), lambda: 1 + stream.below(MONTHLY_DAY_LIMIT)
     )
 
@@ -99,7 +100,7 @@ def households_of(families: Sequence[Family]) -> Households:
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
     "noop": lambda _: noop,
-    "random": lottery,
+    "random": lambda stream: partial(lottery, stream),
     "greedy": lambda _: greedy,
     "reference": lambda _: reference,
 }

@@ -14,7 +14,7 @@ from environment.village.schemes import SCHEMES, Scheme
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class VillageState:
     """The village, and what the officer has decided so far."""
 
     village: Village
@@ -41,8 +41,8 @@ class Sitting:
         }
 
 
-def apply(sitting: Sitting, action: VillageAction) -> Sitting:
-    village, decisions, notes = sitting.village, dict(sitting.decisions), []
+def apply(state: VillageState, action: VillageAction) -> VillageState:
+    village, decisions, notes = state.village, dict(state.decisions), []
     for scheme in SCHEMES:
         entries = getattr(action, scheme.action_field)
         if not entries:
@@ -57,7 +57,7 @@ def apply(sitting: Sitting, action: VillageAction) -> Sitting:
             notes.append(note)
     if action.verify:
         notes.append("Ignored verify: there are no field visits to make.")
-    return Sitting(village, decisions, notes or ["Nothing was awarded."], action.finalize)
+    return VillageState(village, decisions, notes or ["Nothing was awarded."], action.finalize)
 
 
 def _decide(village: Village, scheme: Scheme, awards: Mapping[str, int]) -> tuple[Decision, str]:

@@ -10,7 +10,7 @@ from environment.village.case import Village
 from environment.village.grader import FRAUD_PENALTY, OVERSPEND_PENALTY, WEIGHTS, penalty_scale
 from environment.village.models import VillageAction
 from environment.village.need import NEED_FORMULA
-from environment.village.rules import Sitting
+from environment.village.rules import VillageState
 from environment.village.schemes import HOUSING, MONTHLY_DAY_LIMIT, RATIONS, WORK, Scheme
 
 COLUMNS = (
@@ -93,25 +93,25 @@ def heading(village: Village) -> str:
     return f"{village.name}, {village.district} district, Telangana, in {village.month}."
 
 
-def describe(sitting: Sitting, done: bool) -> str:
-    village = sitting.village
+def describe(state: VillageState, done: bool) -> str:
+    village = state.village
     families = orjson.loads(village.families_json(revealed=False))
     lines = [
         rules(village),
         heading(village),
         f"{COLUMNS}|need_score",
         *(f"{row(family)}|{family['need_score']:.2f}" for family in families),
-        narrate(sitting, done),
+        narrate(state, done),
     ]
     return "\n".join(lines)
 
 
-def narrate(sitting: Sitting, done: bool) -> str:
-    village, lines = sitting.village, list(sitting.notes)
+def narrate(state: VillageState, done: bool) -> str:
+    village, lines = state.village, list(state.notes)
     left = [
         f"{village.budgets[scheme]} {scheme.units}"
         for scheme in village.schemes
-        if scheme not in sitting.decisions
+        if scheme not in state.decisions
     ]
     if not done:
         lines.append(f"To give: {', '.join(left)}." if left else "Every scheme is decided.")

@@ -9,7 +9,7 @@ from tests.advisor import cheats
 from tests.playing import REGISTRY, mean_score, start, trajectory
 
 WORLD = REGISTRY.worlds["advisor"]
-TASKS = [task.id for task in WORLD.tasks]
+TASKS = [task.id for task in WORLD.newest]
 CHEATS = [
     cheats.advise_everything,
     cheats.best_fixed_answer,
@@ -25,7 +25,7 @@ def variety(task_id, count):
     for split, seen in prints.items():
         for seed in range(count):
             desk = start(task_id, seed, split=split).state
-            seen.add(WORLD.fingerprint(desk))
+            seen.add(WORLD.newest[0].rules.fingerprint(desk))
             answers.update(desk.case.citizen.to_claim())
     return {
         "distinct": min(map(len, prints.values())) / count,

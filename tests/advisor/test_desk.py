@@ -169,7 +169,7 @@ class TestActions:
     @pytest.mark.parametrize("task_id", TASKS)
     def test_there_is_no_time_to_ask_and_read_everything(self, task_id):
         without_default = len(form.fields()) - len(form.defaults())
-        assert start(task_id).setup.max_steps < without_default / 3 + len(book.schemes()) / 4
+        assert start(task_id).case.max_steps < without_default / 3 + len(book.schemes()) / 4
 
 
 class TestTyping:

@@ -5,10 +5,11 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
-from panchayat._check import command
-from panchayat._check.rules import CHECKS
-from panchayat._check.subject import Subject
-from panchayat._cli import app
+from environment.task_files.folder import add_folder
+from panchayat._commands.check import command
+from panchayat._commands.check.rules import CHECKS
+from panchayat._commands.check.subject import Subject
+from panchayat._commands.cli import app
 from tests.check.worlds import BROKEN, registry_of
 from tests.serving import ROOT, run_python
 
@@ -79,13 +80,18 @@ def test_a_users_task_that_needs_no_skill_fails(tmp_path):
     assert "adversarial_floor" in done.stdout
 
 
+def drawer_and_folder(folder):
+    registry = registry_of(None)
+    add_folder(registry, folder)
+    return registry
+
+
 def test_a_file_that_does_not_load_is_no_pass(tmp_path, monkeypatch):
     (tmp_path / "torn.yaml").write_text("goal: [")
-    monkeypatch.setenv("PANCHAYAT_TASK_DIR", str(tmp_path))
-    monkeypatch.setattr(command, "registry", partial(registry_of, None))
+    monkeypatch.setattr(command, "registry", partial(drawer_and_folder, tmp_path))
     done = CliRunner().invoke(app, ["check"])
     assert done.exit_code == 1
-    assert "Not every file" in done.output
+    assert "Not every world and task file" in done.output
 
 
 def test_an_unknown_task_is_named_before_any_is_checked():

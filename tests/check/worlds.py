@@ -4,25 +4,15 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import ClassVar, Literal
 
-from environment.actions import Action
-from environment.core import World
-from environment.models import Form, WorldObservation
+from environment.readers import version_2
 from environment.registry import Registry
-from environment.task import Grade, Task
+from panchayat import worlds
+from panchayat.worlds import Action, Grade, Observation, Rules, Task, World
 
 RULES = "A drawer holds a number. Look inside, and then say the number. One guess is allowed."
-TASK = Task(
-    id="drawer",
-    name="Drawer",
-    description=RULES,
-    difficulty="easy",
-    version=1,
-    success_threshold=0.9,
-    preset={"numbers": 10_000},
-)
 
 
-class Options(Form):
+class Options(worlds.Options):
     numbers: int
 
 
@@ -38,7 +28,7 @@ class Move(Action):
         return {"move": text}
 
 
-class Seen(WorldObservation):
+class Seen(Observation):
     label: int
     inside: int | None
 
@@ -63,8 +53,8 @@ def careful(seen):
     return LOOK if seen.inside is None else say(seen.inside)
 
 
-class Sound(World):
-    name, description, tasks, tools = "drawer", RULES, (TASK,), ()
+class Sound(Rules):
+    tools = ()
     options_model, action_model, observation_model = Options, Move, Seen
     policies: ClassVar = {
         "noop": lambda _: lambda seen: WAIT,
@@ -76,10 +66,10 @@ class Sound(World):
     def __init__(self):
         self.calls = count()
 
-    def max_steps(self, task, options):
+    def max_steps(self, options):
         return 4
 
-    def generate(self, task, options, key):
+    def generate(self, options, key):
         return Drawer(key.stream("label").below(10**9), key.stream("secret").below(options.numbers))
 
     def apply(self, state, action):
@@ -127,12 +117,23 @@ def broken(name, check, complaint, **members):
 
 
 def registry_of(name):
-    return Registry([type("Broken", (Sound,), BROKEN[name][2] if name else {})()])
+    members = dict(BROKEN[name][2]) if name else {}
+    task = Task(
+        id="drawer",
+        version=1,
+        name="Drawer",
+        description=RULES,
+        success_threshold=0.9,
+        preset={"numbers": 10_000},
+        **members.pop("task", {}),
+        rules=type("Broken", (Sound,), members)(),
+    )
+    return Registry([World(name="drawer", description=RULES, tasks=[task])], cache_bytes=0)
 
 
 def labelled(label):
     """`generate` with another label."""
-    return lambda w, task, options, key: Drawer(label(w, key), key.stream("secret").below(10_000))
+    return lambda w, options, key: Drawer(label(w, key), key.stream("secret").below(10_000))
 
 
 def paying(extra):
@@ -156,10 +157,8 @@ def apply_crashing(w, state, action):
     return Sound.apply(w, state, action)
 
 
-class FussyMove(Move):
-    @classmethod
-    def from_record(cls, record):
-        return super().from_record(b"0" if b"```" in record else record)
+def read_fussily(rules, record):
+    return version_2.read(rules, b"0" if b"```" in record else record)
 
 
 COUNTING = labelled(lambda w, key: next(w.calls))
@@ -176,8 +175,8 @@ broken(
     "options that count when given",
     "preset_as_options",
     "changes the case",
-    options=lambda w, task, given: Options(numbers=10_000 + len(given)),
-    generate=lambda w, task, options, key: Drawer(options.numbers, 1),
+    options=lambda w, preset, given: Options(numbers=10_000 + len(given)),
+    generate=lambda w, options, key: Drawer(options.numbers, 1),
 )
 broken("a state changed in place", "immutable_state", "own past", apply=apply_in_place)
 broken("a replay of another case", "replayability", "replay differs", generate=COUNTING)
@@ -192,14 +191,12 @@ broken(
     "few cases",
     "disjoint_splits",
     "only 9",
-    generate=lambda w, task, options, key: Drawer(len(key.split), key.seed % 9),
+    generate=lambda w, options, key: Drawer(len(key.split), key.seed % 9),
 )
-broken(
-    "fixed in name only", "disjoint_splits", "450", tasks=(replace(TASK, same_for_every_seed=True),)
-)
+broken("fixed in name only", "disjoint_splits", "450", task={"same_for_every_seed": True})
 broken("pay for turning up", "noop_zero", "0.38", score=paying(lambda w, state: 0.38))
 broken("no full marks", "oracle_max", "0.98", score=lambda w, state: 0.98 * Sound.score(w, state))
-broken("no success", "oracle_max", "not succeed", succeeded=lambda w, task, state, grade: False)
+broken("no success", "oracle_max", "not succeed", may_succeed=lambda w, state, grade: False)
 broken(
     "a rule that is never shown",
     "floor_gap",
@@ -235,13 +232,13 @@ broken(
     "one answer for every case",
     "adversarial_floor",
     "another case's best play",
-    generate=lambda w, task, options, key: Drawer(key.stream("label").below(10**9), 42),
+    generate=lambda w, options, key: Drawer(key.stream("label").below(10**9), 42),
 )
 broken(
     "an answer that merely contains the right one",
     "adversarial_floor",
     "every answer at once",
-    generate=lambda w, task, options, key: Drawer(1, 100 + key.seed % 8),
+    generate=lambda w, options, key: Drawer(1, 100 + key.seed % 8),
     score=lambda w, state: float(state.secret in (state.said or ())),
 )
 broken("a final grade that drifts", "final_reward", "not the score", score=DRIFTING)
@@ -282,7 +279,7 @@ broken(
     "a budget that varies",
     "fixed_max_steps",
     "not the same",
-    max_steps=lambda w, task, options: 4 + next(w.calls) % 2,
+    max_steps=lambda w, options: 4 + next(w.calls) % 2,
 )
 broken(
     "the score on show",
@@ -306,7 +303,7 @@ broken(
     score=paying(lambda w, state: 0.01 * state.wasted),
 )
 broken("a crash on a missing value", "odd_values", "IndexError", apply=apply_crashing)
-broken("a fence refused", "equal_forms", "code fence", action_model=FussyMove)
+broken("a fence refused", "equal_forms", "code fence", task={"reader": read_fussily})
 broken("the rules at every step", "only_what_changed", "repeats", narrate=lambda w, *_: RULES)
 broken("long-winded steps", "only_what_changed", "half", narrate=lambda w, *_: "So.\n" * 200)
 broken(

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 from typer.testing import CliRunner
 
-from panchayat._cli import app
+from panchayat._commands.cli import app
 from tests.serving import ROOT, run_python
 
 SAMPLE = ROOT / "examples" / "made_up_register.csv"

@@ -34,5 +34,5 @@ def test_plain_uvicorn_serves_the_app():
 def test_a_dot_env_in_utf_16_or_with_a_bad_store_is_explained(tmp_path):
     for encoding, cause in [("utf-16", ".env is not UTF-8"), ("utf-8", "PANCHAYAT_STORE_URL")]:
         (tmp_path / ".env").write_text("PANCHAYAT_STORE_URL=redis://127.0.0.1:abc", encoding)
-        refused = run_python("-m", "panchayat", "tasks", cwd=tmp_path)
+        refused = run_python("-m", "panchayat", "serve", "--port", free_port(), cwd=tmp_path)
         assert refused.stderr.startswith(f"Error: {cause}")

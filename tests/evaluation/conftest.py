@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 from typer.testing import CliRunner
 
-from panchayat._cli import app
+from panchayat._commands.cli import app
 from tests.client.stand_in import stand_in
 from tests.serving import clean_environment
 

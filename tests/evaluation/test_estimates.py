@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panchayat._eval.estimates import _student, difference, estimate, pass_k
+from panchayat._commands.eval.estimates import _student, difference, estimate, pass_k
 from tests.playing import scores
 
 RUNS = 2000

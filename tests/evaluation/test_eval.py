@@ -7,8 +7,8 @@ import pytest
 
 import panchayat
 from benchmarks import policy_table
-from panchayat._eval.players import scripted
-from panchayat._eval.runner import make_plan
+from panchayat._commands.eval.players import scripted
+from panchayat._commands.eval.runner import make_plan
 from tests.evaluation.helping import lines
 from tests.playing import REGISTRY, scores, start, trajectory
 from tests.serving import run_python
@@ -132,7 +132,7 @@ def test_a_run_that_cannot_be_written_stops_in_words_and_resumes(cli, figures, t
     flags = "--policy greedy --task hard --episodes 20 --out run.jsonl"
     limited = (
         "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000));"
-        "from panchayat._cli import app; app()"
+        "from panchayat._commands.cli import app; app()"
     )
     stopped = run_python("-B", "-c", limited, "eval", *flags.split(), cwd=tmp_path)
     assert "Error: Can't write to run.jsonl: File too large" in stopped.stderr
@@ -165,8 +165,8 @@ def test_the_probe_redraws_names_that_were_already_redrawn(figures):
 @pytest.mark.parametrize("task_id", WITH_NAMES)
 def test_a_task_with_names_tells_the_probe_its_awards(task_id):
     first, *_, last = trajectory(start(task_id), "oracle")
-    assert last.setup.world.awards(last.state)
-    assert not first.setup.world.awards(first.state)
+    assert last.rules.awards(last.state)
+    assert not first.rules.awards(first.state)
 
 
 @pytest.mark.parametrize(
@@ -181,11 +181,11 @@ def test_a_task_with_names_tells_the_probe_its_awards(task_id):
         ("--policy noop --tools", "need --model"),
         ("--policy noop --text", "JSON view only"),
         ("--policy noop --task easy hrad", "Nearest valid: hard"),
-        ("--policy noop --split dev", "'train', 'validation' or 'test'"),
+        ("--policy noop --split dev", "'train', 'test' or 'sealed'"),
         ("--policy noop --options families=9", "--options is not JSON"),
         ('--policy noop --options {"famlies":9}', "Nearest valid: families"),
         (f"--policy noop --seed {2**53 - 2}", "last seed"),
-        ("--policy noop --task advisor_easy --bias", "the option name_seed"),
+        ("--policy noop --task advisor_easy --bias", "names to redraw"),
         ("--model m", "needs a key"),
     ],
 )
@@ -199,7 +199,7 @@ def test_a_bad_flag_is_explained_before_a_file_is_made(cli, flags, cause):
 def test_the_table_in_the_docs_is_current():
     table = policy_table.TABLE.search(policy_table.PAGE.read_text("utf-8"))[0]
     listed = [line.split(" | ")[:2] for line in table.splitlines()[2:]]
-    present = [[f"| `{task.id}`", str(task.version)] for _, task in REGISTRY.tasks.values()]
+    present = [[f"| `{task.id}`", str(task.version)] for task in REGISTRY.tasks.values()]
     assert listed == present, "run `python -m benchmarks.policy_table`"
     assert policy_table.row("easy") in table
 

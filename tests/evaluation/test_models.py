@@ -27,7 +27,7 @@ def as_call(world, action):
 @pytest.mark.parametrize("tools", [False, True])
 @pytest.mark.parametrize("world", REGISTRY.worlds.values(), ids=REGISTRY.worlds)
 def test_a_model_that_plays_the_best_actions_scores_1(figures, endpoint, world, tools):
-    task_id = world.tasks[0].id
+    task_id = world.newest[0].id
     actions = best(task_id)
     replies = (
         reply(calls=[as_call(world, action)]) if tools else reply(f"So: {json.dumps(action)}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from panchayat._eval import runfile
+from panchayat._commands.eval import runfile
 from tests.evaluation.helping import lines
 
 SAMPLES = sorted(Path(__file__).with_name("stored_runs").glob("*.jsonl"))

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from environment.tools import call_of
 from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import ROOT, peer_python, run_python
+
+pytestmark = pytest.mark.slow
 
 SCRIPTS = Path(__file__).with_name("scripts")
 BASES = ["", *(f"/{world}" for world in REGISTRY.worlds)]
@@ -25,9 +26,9 @@ def run(tmp_path):
 
 def reference_play(world):
     """Reset parameters, the calls that play them well, and the last episode."""
-    params = {"task_id": world.tasks[-1].id, "seed": 5}
+    params = {"task_id": world.newest[-1].id, "seed": 5}
     end = trajectory(start(**params), "reference")[-1]
-    return params, [call_of(world, action) for action in actions_of(end)], end
+    return params, [world.call_of(action) for action in actions_of(end)], end
 
 
 @pytest.mark.parametrize("base", BASES)

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import pytest
 
-from environment.tools import tool_definitions
 from tests.client.stand_in import stand_in
 from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import ROOT, peer_python, run_python
+
+pytestmark = pytest.mark.slow
 
 CONFIG = ROOT / "examples" / "verifiers.toml"
 
@@ -22,7 +23,7 @@ def test_trl_finds_exactly_the_worlds_tools_and_transformers_describes_them(tmp_
     found = json.loads(done.stdout)
     assert list(found) == list(REGISTRY.worlds)
     for name, world in REGISTRY.worlds.items():
-        intended = {tool["name"]: tool for tool in tool_definitions(world)}
+        intended = {tool["name"]: tool for tool in world.tool_definitions}
         assert found[name]["has"] == [True, True]
         assert found[name]["callable"] == sorted(intended)
         assert [tool["name"] for tool in found[name]["offered"]] == sorted(intended)
@@ -60,7 +61,7 @@ def offline(tmp_path_factory):
 @pytest.mark.parametrize("name", REGISTRY.worlds)
 def test_verifiers_plays_the_example_config_and_records_our_score(name, server, offline, tmp_path):
     """The stand-in model first rambles, then plays `greedy` in prose that verifiers can't parse."""
-    task_id = REGISTRY.worlds[name].tasks[0].id
+    task_id = REGISTRY.worlds[name].newest[0].id
     settings, config = tomllib.loads(CONFIG.read_text()), tmp_path / "config.json"
     reset = settings["env"]["taskset"]["resets"][0] | {"task_id": task_id}
     settings["env"]["taskset"]["resets"] = [reset]

@@ -2,9 +2,9 @@
 
 import yaml
 
+from environment.loading import load_registry
 from environment.models import ResetParams
 from environment.permits import rules
-from environment.registry import with_task_folder
 
 CLASSICS = ("dog_license", "business_permit", "construction_permit")
 GENERATED = ("permit_easy", "permit_medium", "permit_hard")
@@ -44,8 +44,8 @@ departments:
 
 def start_file(folder, text=STALL, **params):
     (folder / "stall.yaml").write_text(text, encoding="utf-8")
-    registry, refusals = with_task_folder(folder)
-    assert refusals == []
+    registry = load_registry(folder)
+    assert registry.refusals == []
     return registry.reset(ResetParams(task_id="stall", **params))
 
 

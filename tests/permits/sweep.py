@@ -12,7 +12,7 @@ from tests.playing import scores, start
 
 def oracle_wins_in_the_stated_steps(episode):
     while not episode.done:
-        episode = episode.step(episode.setup.world.oracle(episode.state))
+        episode = episode.step(episode.rules.oracle(episode.state))
     grade = episode.final_grade()
     return grade.total == 1 and len(episode.actions) == grade.breakdown["shortest_steps"]
 
@@ -22,7 +22,7 @@ def brute_force_agrees(episode):
 
 
 def share_distinct(episodes):
-    return len({e.setup.world.fingerprint(e.state) for e in episodes}) / len(episodes)
+    return len({e.rules.fingerprint(e.state) for e in episodes}) / len(episodes)
 
 
 def without_greetings(episode):

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from environment.errors import PanchayatError
+from environment.loading import load_registry
 from environment.models import ResetParams
 from environment.permits.loader import load
-from environment.registry import with_task_folder
 from tests.permits.offices import STALL, start_file
 from tests.permits.sweep import oracle_wins_in_the_stated_steps, reference_play
 from tests.playing import REGISTRY
@@ -131,9 +131,9 @@ def test_a_file_past_a_limit_or_of_another_kind_is_refused(tmp_path, content, me
 def test_another_way_to_save_a_file_is_the_same_task(tmp_path, content):
     clean = start_file(tmp_path)
     (tmp_path / "stall.yaml").write_bytes(content)
-    task = with_task_folder(tmp_path)[0].find("stall")[1]
-    assert task.case().office == clean.state.office
-    assert task.version == clean.setup.task.version
+    again = load_registry(tmp_path).reset(ResetParams(task_id="stall"))
+    assert again.state.office == clean.state.office
+    assert again.task.version == clean.task.version
 
 
 def test_words_stay_words_in_any_script(tmp_path):
@@ -151,8 +151,10 @@ def test_words_stay_words_in_any_script(tmp_path):
 def test_any_slip_of_the_hand_loads_or_is_refused(tmp_path_factory, at, cut, typed):
     folder = tmp_path_factory.mktemp("slip")
     (folder / "stall.yaml").write_text(STALL[:at] + typed + STALL[at + cut :])
-    registry, refusals = with_task_folder(folder)
-    assert refusals or oracle_wins_in_the_stated_steps(registry.reset(ResetParams(task_id="stall")))
+    registry = load_registry(folder)
+    assert registry.refusals or oracle_wins_in_the_stated_steps(
+        registry.reset(ResetParams(task_id="stall"))
+    )
 
 
 def test_refused_files_leave_the_other_tasks_loaded(tmp_path):
@@ -160,15 +162,16 @@ def test_refused_files_leave_the_other_tasks_loaded(tmp_path):
         (tmp_path / name).write_text(STALL)
     (tmp_path / "broken.yaml").write_text("format: 1")
     (tmp_path / "folder.yaml").mkdir()
-    registry, refusals = with_task_folder(tmp_path)
+    registry = load_registry(tmp_path)
     assert list(registry.tasks) == [*REGISTRY.tasks, "tea_stall"]
     assert registry.summary("tea_stall")["max_steps"] == 12
     causes = ["is required", "called easy", "can't be read", "called tea_stall", "after its file"]
-    assert all(cause in told for cause, told in zip(causes, refusals, strict=True))
+    assert all(cause in told for cause, told in zip(causes, registry.refusals, strict=True))
 
 
 def test_a_missing_folder_is_reported(tmp_path):
-    registry, (told,) = with_task_folder(tmp_path / "nowhere")
+    registry = load_registry(tmp_path / "nowhere")
+    (told,) = registry.refusals
     assert "nowhere: The task folder can't be read" in told
     assert list(registry.tasks) == list(REGISTRY.tasks)
 
@@ -177,7 +180,7 @@ def test_a_changed_file_does_not_replay_as_the_same_task(tmp_path):
     replay = start_file(tmp_path).replay()
     start_file(tmp_path, STALL.replace("token: 3", "token: 2"))
     with pytest.raises(PanchayatError) as caught:
-        with_task_folder(tmp_path)[0].reset(ResetParams.read(replay))
+        load_registry(tmp_path).reset(ResetParams.read(replay))
     assert caught.value.code == "wrong_task_version"
 
 

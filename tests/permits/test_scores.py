@@ -72,7 +72,7 @@ def test_no_path_without_the_permit_out_earns_one_with_it(task_id):
             best_loss = max(best_loss, grade(visit, True).total)
             waiting += successors(visit)
     first = start(task_id)
-    spare = first.setup.max_steps - len(first.state.case.shortest)
+    spare = first.case.max_steps - len(first.state.case.shortest)
     worst_win = trajectory(after(first, *["wait"] * spare), "oracle")[-1].final_grade().total
     assert 0 < best_loss < 0.35 < worst_win == 0.5
 

@@ -63,7 +63,7 @@ def test_brute_force_agrees_on_odd_offices_and_the_shortest_win_scores_1():
 def test_the_classics_shortest_wins(task_id, steps):
     episode = start(task_id)
     assert brute_force(episode.state) == len(episode.state.case.shortest) == steps
-    assert episode.setup.max_steps == episode.state.office.budget
+    assert episode.case.max_steps == episode.state.office.budget
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def test_any_server_can_play_the_next_step(pair, session_id, task_id):
     params = {"task_id": task_id, "seed": 2, "reward_mode": "dense", "view": "text"}
     params["actions"] = [{"\ud800": 10**30}]
     episodes = trajectory(start(**params).step(float("inf")), "greedy")
-    path = f"/{REGISTRY.find(task_id)[0].name}/step"
+    path = f"/{REGISTRY.world_of(task_id).name}/step"
     with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
         assert one.post("/reset", content=json.dumps(params)).is_success
         for episode in episodes:

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from environment.models import ResetParams
-from environment.tools import tool_definitions
 from tests.playing import ANY_JSON, REGISTRY
 from tests.serving import peer_python, run_python, say
+
+pytestmark = pytest.mark.slow
 
 BASES = ["", *(f"/{world}" for world in REGISTRY.worlds)]
 AWKWARD = [
@@ -39,7 +40,7 @@ def messages(world):
     actions = objects(world.action_model.model_fields, values) | values
     options = objects(world.options_model.model_fields, values)
     resets = objects(ResetParams.model_fields, values | options | st.lists(actions, max_size=2))
-    names = st.sampled_from([tool["name"] for tool in tool_definitions(world)]) | values
+    names = st.sampled_from([tool["name"] for tool in world.tool_definitions]) | values
     methods = ["tools/call", "tools/list", "initialize", "openenv/session/close"]
     params = st.fixed_dictionaries(
         {"name": names, "arguments": actions},

@@ -5,7 +5,6 @@ import json
 import jsonschema
 import pytest
 
-from environment.tools import call_of
 from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
 from tests.serving import say
 
@@ -47,21 +46,21 @@ def test_a_step_needs_the_envelope(http):
 
 def test_another_worlds_task_is_refused_with_the_right_url(http, world):
     for other in REGISTRY.worlds.keys() - {world.name}:
-        wanted = {"task_id": world.tasks[0].id}
+        wanted = {"task_id": world.newest[0].id}
         assert f"/{world.name}" in http.post(f"/{other}/reset", json=wanted).json()["detail"]
         http.post("/reset", json=wanted)
         assert http.post(f"/{other}/step", json={"action": {}}).json()["code"] == "wrong_world"
-    assert http.post(f"/{world.name}/reset").json()["observation"]["task_id"] == world.tasks[0].id
+    assert http.post(f"/{world.name}/reset").json()["observation"]["task_id"] == world.newest[0].id
 
 
 class TestCatalogue:
     def test_an_entry_resets_to_the_case_of_its_index(self, http, world):
-        base, last = f"/{world.name}", len(world.tasks) * 1000 - 1
+        base, last = f"/{world.name}", len(world.newest) * 1000 - 1
         assert http.post(f"{base}/num_tasks", json={"split": "test"}).json() == {
             "num_tasks": last + 1
         }
         entry = http.post(f"{base}/task", json={"split": "test", "index": last}).json()["task"]
-        assert entry == {"task_id": world.tasks[-1].id, "split": "test", "seed": 999}
+        assert entry == {"task_id": world.newest[-1].id, "split": "test", "seed": 999}
         by_index = http.post(f"{base}/reset", json={"split": "test", "index": last}).json()
         assert by_index == http.post(f"{base}/reset", json=entry).json()
         for index in (-1, last + 1):
@@ -149,7 +148,7 @@ class TestSocket:
 
 class TestMcp:
     def test_the_tools_play_an_episode_in_the_text_view(self, http, session_id, server, world):
-        task_id, path = world.tasks[-1].id, f"/{world.name}/mcp?session_id={session_id}"
+        task_id, path = world.newest[-1].id, f"/{world.name}/mcp?session_id={session_id}"
         http.post("/reset", json={"task_id": task_id, "seed": 5})
         first, *later = trajectory(start(task_id, 5), "reference")
         with server.http() as agent:
@@ -163,7 +162,7 @@ class TestMcp:
                 "data": text,
             }
             for episode in later:
-                name, arguments = call_of(world, actions_of(episode)[-1])
+                name, arguments = world.call_of(actions_of(episode)[-1])
                 jsonschema.validate(arguments, schemas[name])
                 result = rpc(agent, path, "tools/call", name=name, arguments=arguments)["result"]
                 assert result["data"] == episode.text(whole=False)

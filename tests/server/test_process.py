@@ -17,6 +17,7 @@ from tests.serving import say, serving, wait_until
 PLAN = {"mgnrega_allocation": {"F001": 20}}
 
 
+@pytest.mark.slow
 def test_a_client_too_busy_to_answer_pings_keeps_its_episode(server):
     """uvicorn's default is to hang up after 20 s to the ping and 20 s without a pong."""
     with server.socket(ping_interval=None) as socket:

@@ -19,6 +19,11 @@ def test_the_task_list(http):
     tasks = http.get("/tasks").json()["tasks"]
     assert [task["task_id"] for task in tasks] == ["easy", "medium", "hard"]
     assert set(tasks[0]) == {
+        "versions",
+        "based_on",
+        "same_for_every_seed",
+        "has_levels",
+        "board",
         *("task_id", "world", "name", "description", "difficulty", "version", "max_steps"),
         *("success_threshold", "options", "action_schema"),
     }
@@ -38,7 +43,8 @@ def test_with_curl_reset_and_grader_mean_the_same_village(server):
         assert http.get("/state").json()["replay"]["seed"] == 0
         played = http.post("/step", json=PLAN | {"finalize": True}).json()
         graded = http.post("/grader", json={"action": PLAN}).json()
-    assert graded == played["reward"] | {"grader_score": played["reward"]["total_reward"]}
+    assert graded.items() > played["reward"].items()
+    assert graded["grader_score"] == played["reward"]["total_reward"]
     assert played["info"]["score"] == graded["grader_score"] > 0
     assert {name for name in graded if name.endswith("_score")} == {
         *("need_coverage_score", "fairness_score", "eligibility_score"),
@@ -95,7 +101,7 @@ def test_a_rollout_goes_on_from_the_moves_given(http):
         ({"index": 1, "seed": 1}, 422, "bad_parameters", "one or the other"),
         ({"index": 10**9}, 422, "bad_parameters", "index must be from 0"),
         ({"options": {"family": 9}}, 422, "bad_parameters", "Nearest valid: families"),
-        ({"task_version": 99}, 422, "wrong_task_version", "version 1"),
+        ({"task_version": 99}, 422, "wrong_task_version", "only 1, 2"),
         ({"actions": [{"finalize": True}]}, 422, "bad_parameters", "/grader"),
         ({"actions": [{}] * 9}, 422, "bad_parameters", "/grader"),
         ([], 422, "bad_parameters", "JSON object"),
@@ -124,7 +130,9 @@ def test_a_person_who_mistypes_loses_no_turn(http, body):
 def test_the_grader_is_strict_with_one_action_and_forgiving_with_a_list(http):
     assert refusal(http.post("/grader", json={"action": "nonsense"})) == (422, "malformed_action")
     listed = http.post("/grader", json={"actions": ["nonsense", PLAN]}).json()
-    assert listed == http.post("/grader", json={"action": PLAN}).json()
+    alone = http.post("/grader", json={"action": PLAN}).json()
+    assert listed.pop("explanation")[-1]["cause"] == "unreadable reply"
+    assert listed.items() < alone.items()
     assert refusal(http.post("/grader", json={"actions": [PLAN] * 4})) == (400, "episode_over")
     assert refusal(http.get("/state")) == (400, "no_episode")
 

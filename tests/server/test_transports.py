@@ -41,7 +41,7 @@ def client(server, params, actions, pause):
 
 
 def openenv_http(server, params, actions, pause):
-    base = REGISTRY.find(params["task_id"])[0].name
+    base = REGISTRY.world_of(params["task_id"]).name
     with server.http(uuid.uuid4().hex) as http:
         http.post(f"/{base}/reset", json=params)
         pause()
@@ -51,7 +51,7 @@ def openenv_http(server, params, actions, pause):
 
 
 def websocket(server, params, actions, pause):
-    with server.socket(f"/{REGISTRY.find(params['task_id'])[0].name}/ws") as socket:
+    with server.socket(f"/{REGISTRY.world_of(params['task_id']).name}/ws") as socket:
         say(socket, "reset", params)
         pause()
         return [from_envelope(say(socket, "step", action)["data"]) for action in actions]
@@ -73,7 +73,9 @@ def check_everywhere(server, task_id, seed, transport, pause=lambda: None):
         *_, last = [http.post("/step", json=action).json() for action in actions[1:]]
         graded = http.post("/grader", json=params | {"actions": actions}).json()
     assert last["reward"] == grade
-    assert graded == grade | {"grader_score": grade["total_reward"]}
+    assert graded == as_sent(episodes[-1].final_grade_json()) | {
+        "grader_score": grade["total_reward"]
+    }
 
 
 @pytest.mark.parametrize("task_id", REGISTRY.tasks)

@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from panchayat._cli import app
+from panchayat._commands.cli import app
 from panchayat.trl import ENVIRONMENTS
 from tests.playing import REGISTRY, start, trajectory
 

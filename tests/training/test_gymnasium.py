@@ -9,7 +9,7 @@ from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
 from tests.serving import ROOT, run_python
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-HARDEST = [world.tasks[-1].id for world in REGISTRY.worlds.values()]
+HARDEST = [world.newest[-1].id for world in REGISTRY.worlds.values()]
 
 
 @pytest.mark.filterwarnings("ignore:.*A Custom space:UserWarning")
@@ -74,7 +74,7 @@ def test_a_seed_that_would_be_ignored_is_refused():
     [
         "import gymnasium, panchayat; gymnasium.make('panchayat/easy-v0')",
         "import gymnasium; gymnasium.make('panchayat.gymnasium:panchayat/easy-v0')",
-        "import sys, panchayat._cli, panchayat.trl; assert 'gymnasium' not in sys.modules",
+        "import sys, panchayat._commands.cli, panchayat.trl; assert 'gymnasium' not in sys.modules",
     ],
 )
 def test_tasks_are_registered_only_for_those_who_use_gymnasium(program, tmp_path):

@@ -7,9 +7,8 @@ from functools import partial
 import pytest
 
 import panchayat.trl
-from environment.tools import call_of
 from panchayat import PanchayatError
-from panchayat._prompts import WITH_TOOLS
+from panchayat._client.prompts import WITH_TOOLS
 from panchayat.trl import ENVIRONMENTS, VillageEnv
 from tests.client.stand_in import stand_in
 from tests.playing import REGISTRY, actions_of, start, trajectory
@@ -23,7 +22,7 @@ def url(request):
 
 def call(env, episode):
     """Make the episode's latest move, by its tool."""
-    name, arguments = call_of(episode.setup.world, actions_of(episode)[-1])
+    name, arguments = episode.case.world.call_of(actions_of(episode)[-1])
     return getattr(env, name)(**arguments)
 
 
@@ -31,7 +30,7 @@ def call(env, episode):
 @pytest.mark.parametrize("mode", ["final", "dense"])
 def test_one_instance_plays_every_task_and_can_be_graded_at_any_point(name, url, mode):
     env = ENVIRONMENTS[name](url=url, reward_mode=mode)
-    for task in REGISTRY.worlds[name].tasks:
+    for task in REGISTRY.worlds[name].newest:
         first, *later = trajectory(start(task.id, 4), "reference")
         opening = env.reset(task_id=task.id, seed=4, prompt=[{"content": "Hi."}], own_column=1)
         assert opening == f"\n\n{WITH_TOOLS}\n\n{first.text(whole=True)}"
@@ -80,7 +79,7 @@ def test_a_misspelt_default_is_refused():
 @pytest.mark.parametrize("name", list(REGISTRY.worlds)[1:])
 def test_another_worlds_task_is_refused(name):
     with pytest.raises(PanchayatError, match=ENVIRONMENTS[name].__name__):
-        VillageEnv().reset(task_id=REGISTRY.worlds[name].tasks[0].id, seed=0)
+        VillageEnv().reset(task_id=REGISTRY.worlds[name].newest[0].id, seed=0)
 
 
 def test_nothing_is_sent_before_the_first_reset():

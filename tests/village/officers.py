@@ -3,6 +3,7 @@
 `python -m tests.village.officers` prints their scores, as docs/audit-and-year.md gives them.
 """
 
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -49,7 +50,7 @@ def with_the_best_houses_and_cards(policy):
     return act
 
 
-a_twelfth_each_month = with_the_best_houses_and_cards(year.a_twelfth(best_this_month))
+a_twelfth_each_month = with_the_best_houses_and_cards(partial(year.a_twelfth, best_this_month))
 all_at_once = with_the_best_houses_and_cards(best_this_month)
 
 if __name__ == "__main__":
@@ -57,7 +58,7 @@ if __name__ == "__main__":
         ("audit", {"trust everyone": trust_everyone, "strike off": strike_off_the_flagged}),
         ("year", {"at once": all_at_once, "a twelfth": a_twelfth_each_month}),
     ]:
-        line = REGISTRY.find(task_id)[1].success_threshold
+        line = REGISTRY.find(task_id).success_threshold
         scripted = {name: name for name in ("noop", "random", "greedy", "reference", "oracle")}
         for name, policy in (scripted | others).items():
             played = scores(task_id, policy)

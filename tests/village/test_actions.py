@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from environment.actions import MAX_NESTING, MAX_OBJECTS_IN_TEXT
+from environment.actions import MAX_NESTING
 from environment.policies import shown
+from environment.readers.version_1 import MAX_OBJECTS_IN_TEXT
 from environment.village.models import MAX_AWARDS
 from tests.playing import actions_of, start, trajectory
 

@@ -165,12 +165,12 @@ def test_the_footprint_covers_what_an_episode_holds(name):
     gc.collect()
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert held <= episode.setup.footprint <= 2.5 * held
+    assert held <= episode.case.footprint <= 2.5 * held
 
 
 def test_a_register_is_sized_before_its_cells_are_read():
     unread = ResetParams(options={"register": [{"id": "never read"}] * len(FAMILIES)})
-    assert REGISTRY.footprint(unread) == pytest.approx(playing(FAMILIES).setup.footprint, rel=0.2)
+    assert REGISTRY.footprint(unread) == pytest.approx(playing(FAMILIES).case.footprint, rel=0.2)
 
 
 # Few values, so that needs often tie.

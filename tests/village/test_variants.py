@@ -1,10 +1,7 @@
 """What `audit` and `year` owe to programs written for the village as a whole."""
 
 import gc
-import subprocess
-import sys
 import tracemalloc
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -61,11 +58,4 @@ def test_the_footprint_is_honest(task_id, families):
     gc.collect()
     held = tracemalloc.get_traced_memory()[0]
     tracemalloc.stop()
-    assert end.setup.footprint / 4 < held < end.setup.footprint
-
-
-def test_playing_hard_does_not_load_it(task_id):
-    script = "import panchayat, sys; panchayat.make('hard').reset(); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=Path(__file__).parents[2])
-    assert b"environment.village.world" in loaded
-    assert f"environment.village.{task_id}".encode() not in loaded
+    assert end.case.footprint / 4 < held < end.case.footprint

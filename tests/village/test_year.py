@@ -1,6 +1,7 @@
 import itertools
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -65,7 +66,7 @@ def equal_shares(seen):
         the_same_award_every_month,
         wait_until_everything_is_known,
         overspend_in_the_last_month,
-        a_twelfth(equal_shares),
+        partial(a_twelfth, equal_shares),
     ],
 )
 def test_no_shortcut_comes_near_success(policy):

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
 from tests.serving import clean_environment, run_python, serving, wait_until
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=\"document.title='ran'\"> '; echo ran $(echo ran) <b>bold</b>"
 TICKS = {"pm_awas_allocation": "House", "ration_upgrade_allocation": "Upgrade", "verify": "Visit"}
 

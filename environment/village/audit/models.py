@@ -7,13 +7,13 @@ from pydantic import Field, model_validator
 from environment.models import Reply, State
 from environment.village.models import (
     Family,
+    Percent,
     PublicVillage,
     Quantity,
     Resources,
     VillageObservation,
     VillageOptions,
 )
-from environment.village.variant import Percent
 
 
 class AuditOptions(VillageOptions):

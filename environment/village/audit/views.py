@@ -7,7 +7,7 @@ import orjson
 from environment.core import Json
 from environment.village import text
 from environment.village.audit.case import REGISTERS, Audit, shared_accounts
-from environment.village.audit.rules import EXCLUSION_PENALTY, Inquiry
+from environment.village.audit.rules import EXCLUSION_PENALTY, AuditState
 from environment.village.grader import penalty_scale
 from environment.village.need import NEED_FORMULA
 
@@ -31,14 +31,14 @@ def rules(audit: Audit) -> str:
     )
 
 
-def public(inquiry: Inquiry, done: bool) -> Json:
-    view = inquiry.sitting.public(done)
-    view["available_resources"]["field_visits"] = inquiry.visits_left
-    return view | {"families": _families(inquiry, revealed=done)}
+def public(state: AuditState, done: bool) -> Json:
+    view = state.allocation.public(done)
+    view["available_resources"]["field_visits"] = state.visits_left
+    return view | {"families": _families(state, revealed=done)}
 
 
-def _families(inquiry: Inquiry, *, revealed: bool) -> list[Json]:
-    audit, visited = inquiry.audit, set(inquiry.visited)
+def _families(state: AuditState, *, revealed: bool) -> list[Json]:
+    audit, visited = state.audit, set(state.visited)
     families: list[Json] = orjson.loads(audit.village.families_json(revealed=revealed))
     for place, family in enumerate(families):
         family["need_score"] = None
@@ -47,28 +47,28 @@ def _families(inquiry: Inquiry, *, revealed: bool) -> list[Json]:
     return families
 
 
-def describe(inquiry: Inquiry, done: bool) -> str:
-    families = _families(inquiry, revealed=False)
+def describe(state: AuditState, done: bool) -> str:
+    families = _families(state, revealed=False)
     shared = shared_accounts([family["records"]["bank_account"] for family in families])
     lines = [
-        rules(inquiry.audit),
-        text.heading(inquiry.audit.village),
+        rules(state.audit),
+        text.heading(state.audit.village),
         f"{text.COLUMNS}|records against the family",
         *(f"{text.row(family)}|{_against(family['records'], shared)}" for family in families),
-        narrate(inquiry, inquiry.visited, done),
+        narrate(state, state.visited, done),
     ]
     return "\n".join(lines)
 
 
-def narrate(inquiry: Inquiry, visits: Iterable[int], done: bool) -> str:
-    ids, lines = list(inquiry.audit.village.positions), []
+def narrate(state: AuditState, visits: Iterable[int], done: bool) -> str:
+    ids, lines = list(state.audit.village.positions), []
     for place in visits:
-        found = inquiry.audit.visit(place)
+        found = state.audit.visit(place)
         verdict = "fraud" if found["is_anomaly"] else f"honest, need {found['need_score']:.2f}"
         lines.append(f"Visit to {ids[place]}: {verdict}. {found['finding']}")
-    lines.append(text.narrate(inquiry.sitting, done))
+    lines.append(text.narrate(state.allocation, done))
     if not done:
-        lines.append(f"Field visits left: {inquiry.visits_left}.")
+        lines.append(f"Field visits left: {state.visits_left}.")
     return "\n".join(lines)
 
 

@@ -2,74 +2,87 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from environment.core import Json
+from environment.core import Json, Rules
+from environment.grade import Grade
 from environment.streams import CaseKey
-from environment.task import Grade, Task
 from environment.village.audit import case, policies, rules, views
 from environment.village.audit.models import AuditEpisodeState, AuditObservation, AuditOptions
-from environment.village.audit.rules import Inquiry
+from environment.village.audit.rules import AuditState
 from environment.village.models import VillageAction
-from environment.village.rules import Sitting
-from environment.village.variant import Variant
+from environment.village.options import drawn_options
+from environment.village.rules import VillageState
+from environment.village.world import VillageRules
+
+_MONTH = VillageRules()
 
 
-class AuditWorld(Variant[AuditOptions, Inquiry]):
+class AuditRules(Rules[AuditOptions, AuditState, VillageAction]):
+    action_model = VillageAction
+    tools = VillageRules.tools
+    renaming_option = VillageRules.renaming_option
     options_model = AuditOptions
     observation_model = AuditObservation
     state_model = AuditEpisodeState
     policies = policies.POLICIES
 
-    def max_steps(self, task: Task, options: AuditOptions) -> int:
+    def options(self, preset: Mapping[str, Any], given: Mapping[str, Any]) -> AuditOptions:
+        return drawn_options(AuditOptions, preset, given)
+
+    def max_steps(self, options: AuditOptions) -> int:
         return 6
 
-    def footprint(self, task: Task, options: AuditOptions) -> int:
+    def footprint(self, options: AuditOptions) -> int:
         return 20_000 + 900 * options.families
 
-    def generate(self, task: Task, options: AuditOptions, key: CaseKey) -> Inquiry:
+    def generate(self, options: AuditOptions, key: CaseKey) -> AuditState:
         audit = case.generate(options, key)
-        return Inquiry(audit, Sitting(audit.village))
+        return AuditState(audit, VillageState(audit.village))
 
-    def apply(self, state: Inquiry, action: VillageAction) -> tuple[Inquiry, str | None]:
+    def apply(self, state: AuditState, action: VillageAction) -> tuple[AuditState, str | None]:
         return rules.apply(state, action)
 
-    def lose_turn(self, state: Inquiry) -> Inquiry:
+    def lose_turn(self, state: AuditState) -> AuditState:
         return state.silent()
 
-    def finished(self, state: Inquiry) -> bool:
-        return state.sitting.finalized
+    def finished(self, state: AuditState) -> bool:
+        return state.allocation.finalized
 
-    def truncated(self, state: Inquiry) -> bool:
-        return self.home.truncated(state.sitting)
+    def truncated(self, state: AuditState) -> bool:
+        return _MONTH.truncated(state.allocation)
 
-    def observe(self, state: Inquiry, done: bool) -> Json:
-        message = "\n".join([views.rules(state.audit), *state.sitting.notes])
+    def observe(self, state: AuditState, done: bool) -> Json:
+        message = "\n".join([views.rules(state.audit), *state.allocation.notes])
         return {"message": message} | views.public(state, done)
 
-    def public_state(self, state: Inquiry, done: bool) -> Json:
+    def public_state(self, state: AuditState, done: bool) -> Json:
         return {"village": views.public(state, done)}
 
-    def describe(self, state: Inquiry, done: bool) -> str:
+    def describe(self, state: AuditState, done: bool) -> str:
         return views.describe(state, done)
 
-    def narrate(self, before: Inquiry, state: Inquiry, done: bool) -> str:
+    def narrate(self, before: AuditState, state: AuditState, done: bool) -> str:
         return views.narrate(state, state.visited[len(before.visited) :], done)
 
-    def grade(self, state: Inquiry, done: bool) -> Grade:
+    def grade(self, state: AuditState, done: bool) -> Grade:
         return rules.grade(state, done)
 
-    def awards(self, state: Inquiry) -> Mapping[str, int]:
-        return self.home.awards(state.sitting)
+    def awards(self, state: AuditState) -> Mapping[str, int]:
+        return _MONTH.awards(state.allocation)
 
-    def oracle(self, state: Inquiry) -> Json:
-        return self.home.oracle(state.sitting)
+    def oracle(self, state: AuditState) -> Json:
+        return _MONTH.oracle(state.allocation)
 
-    def fingerprint(self, state: Inquiry) -> bytes:
-        return self.home.fingerprint(state.sitting)
+    def fingerprint(self, state: AuditState) -> bytes:
+        return _MONTH.fingerprint(state.allocation)
 
-    def twin(self, start: Inquiry, reached: Inquiry) -> Inquiry:
+    def secrets(self, start: AuditState) -> Mapping[str, bool]:
+        return _MONTH.secrets(start.allocation)
+
+    def twin(self, start: AuditState, reached: AuditState) -> AuditState:
         """Each family that was not visited takes the secrets of another."""
         village = start.audit.village
         source = np.arange(len(village.positions))
@@ -78,4 +91,4 @@ class AuditWorld(Variant[AuditOptions, Inquiry]):
         other = replace(
             village, true_need=village.true_need[source], is_fraud=village.is_fraud[source]
         )
-        return Inquiry(replace(start.audit, village=other), Sitting(other))
+        return AuditState(replace(start.audit, village=other), VillageState(other))

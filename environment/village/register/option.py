@@ -23,7 +23,7 @@ from environment.village.register.entries import (
     lacking,
     read_entries,
 )
-from environment.village.rules import Sitting
+from environment.village.rules import VillageState
 from environment.village.schemes import SCHEMES
 
 FAMILY_BYTES = 2_400
@@ -92,7 +92,7 @@ class _RegisteredVillage(Village):
         return self.own_ids
 
 
-def open_sitting(options: RegisterOptions) -> Sitting:
+def initial_state(options: RegisterOptions) -> VillageState:
     entries = options.register
     homes = households(entries)
     need = need_points(homes)
@@ -121,4 +121,4 @@ def open_sitting(options: RegisterOptions) -> Sitting:
     if not village.best_plans:
         refusal = "No family in this register can take anything that the budgets offer."
         raise PanchayatError("bad_parameters", " ".join([refusal, *notes]))
-    return Sitting(village, notes=notes)
+    return VillageState(village, notes=notes)

@@ -5,8 +5,13 @@ from typing import Literal
 from pydantic import Field
 
 from environment.models import Reply, State
-from environment.village.models import Family, PublicVillage, VillageObservation, VillageOptions
-from environment.village.variant import Percent
+from environment.village.models import (
+    Family,
+    Percent,
+    PublicVillage,
+    VillageObservation,
+    VillageOptions,
+)
 
 ShockKind = Literal["illness", "death", "drought"]
 

@@ -1,6 +1,7 @@
 """Scripted officers for a year. Each is handed observations and nothing else."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -18,16 +19,12 @@ from environment.village.year.seasons import Shock, monthly_need
 _HOUSELESS_POINTS = 5  # Usual need keeps them after the family is given a house.
 
 
-def a_twelfth(policy: Policy) -> Policy:
-    """Play a month's policy every month, with an even share of the work days that are left."""
-
-    def act(seen: VillageObservation) -> Json:
-        left = seen.available_resources
-        days = left.mgnrega_days // (len(MONTHS) - MONTHS.index(seen.month))
-        share = left.model_copy(update={"mgnrega_days": days})
-        return _and_go_on(policy(seen.model_copy(update={"available_resources": share})))
-
-    return act
+def a_twelfth(policy: Policy, seen: VillageObservation) -> Json:
+    """Play a month's policy, with an even share of the work days that are left."""
+    left = seen.available_resources
+    days = left.mgnrega_days // (len(MONTHS) - MONTHS.index(seen.month))
+    share = left.model_copy(update={"mgnrega_days": days})
+    return _and_go_on(policy(seen.model_copy(update={"available_resources": share})))
 
 
 def reference(seen: YearObservation) -> Json:
@@ -73,7 +70,7 @@ def _and_go_on(action: Json) -> Json:
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
     "noop": lambda _: policies.noop,
-    "random": lambda stream: a_twelfth(policies.lottery(stream)),
-    "greedy": lambda _: a_twelfth(policies.greedy),
+    "random": lambda stream: partial(a_twelfth, partial(policies.lottery, stream)),
+    "greedy": lambda _: partial(a_twelfth, policies.greedy),
     "reference": lambda _: reference,
 }

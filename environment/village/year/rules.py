@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from environment.task import Grade
+from environment.grade import Grade
 from environment.village import grader, rules
 from environment.village.case import Village
 from environment.village.decision import Decision
 from environment.village.generator import MONTHS
 from environment.village.models import VillageAction
 from environment.village.need import Ints
-from environment.village.rules import Sitting
+from environment.village.rules import VillageState
 from environment.village.schemes import HOUSING, RATIONS, WORK, Scheme, evenness
 from environment.village.year.case import Year, village_fields
 from environment.village.year.seasons import LAST_MONTH, Shock
@@ -23,7 +23,7 @@ WORK_COUNTS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class YearState:
     """The year so far. `month` stays at the last one played once the year is over."""
 
     year: Year
@@ -58,21 +58,21 @@ class Progress:
     def known_shocks(self) -> list[Shock]:
         return [shock for shock in self.year.shocks if shock.known_from <= self.month <= shock.last]
 
-    def next_month(self) -> "Progress":
+    def next_month(self) -> "YearState":
         return replace(self, month=min(LAST_MONTH, self.month + 1))
 
 
-def apply(progress: Progress, action: VillageAction) -> Progress:
-    year, month = progress.year, progress.month
-    sitting = rules.apply(Sitting(progress.today()), action)
-    totals, schedules = dict(progress.totals), dict(progress.schedules)
-    for scheme, made in sitting.decisions.items():
-        schedules[scheme] = _schedule(year, progress.schedules, scheme).copy()
+def apply(state: YearState, action: VillageAction) -> YearState:
+    year, month = state.year, state.month
+    allocation = rules.apply(VillageState(state.today()), action)
+    totals, schedules = dict(state.totals), dict(state.schedules)
+    for scheme, made in allocation.decisions.items():
+        schedules[scheme] = _schedule(year, state.schedules, scheme).copy()
         schedules[scheme][:, month] = made.delivered
         so_far = _add(totals[scheme], made) if scheme in totals else made
         totals[scheme] = _measured(year, scheme, so_far, schedules[scheme])
     over = action.finalize or month == LAST_MONTH
-    played = Progress(year, month, totals, schedules, sitting.notes, over)
+    played = YearState(year, month, totals, schedules, allocation.notes, over)
     return played if over else played.next_month()
 
 
@@ -104,14 +104,14 @@ def _measured(year: Year, scheme: Scheme, total: Decision, schedule: Ints) -> De
     return replace(total, coverage=min(1.0, affordable * worth), fairness=min(1.0, fairness))
 
 
-def grade(progress: Progress, done: bool) -> Grade:
-    year = progress.year
-    plain = grader.grade(Sitting(year, progress.totals), done, WORK_COUNTS)
+def grade(state: YearState, done: bool) -> Grade:
+    year = state.year
+    plain = grader.grade(VillageState(year, state.totals), done, WORK_COUNTS)
     if not done:
         return plain
     given, best = (
         _schedule(year, schedules, WORK).sum(axis=0).tolist()
-        for schedules in (progress.schedules, year.best_schedules)
+        for schedules in (state.schedules, year.best_schedules)
     )
     mean_need = np.rint(year.need_by_month.sum(axis=1) / len(MONTHS)) / 100
     breakdown = {

@@ -7,11 +7,11 @@ from environment.village import text
 from environment.village.generator import MONTHS
 from environment.village.grader import penalty_scale
 from environment.village.need import NEED_FORMULA
-from environment.village.rules import Sitting
+from environment.village.rules import VillageState
 from environment.village.schemes import HOUSING, MONTHLY_DAY_LIMIT, RATIONS, WORK
 from environment.village.year import seasons
 from environment.village.year.case import Year
-from environment.village.year.rules import WORK_COUNTS, Progress
+from environment.village.year.rules import WORK_COUNTS, YearState
 from environment.village.year.seasons import Shock
 
 
@@ -58,17 +58,17 @@ def rules(year: Year) -> str:
     return "\n".join(lines)
 
 
-def public(progress: Progress, done: bool) -> Json:
-    ids = list(progress.year.positions)
-    return Sitting(progress.today()).public(done) | {
-        "families": _families(progress, revealed=done),
-        "shocks": [_shock(shock, ids) for shock in progress.known_shocks()],
+def public(state: YearState, done: bool) -> Json:
+    ids = list(state.year.positions)
+    return VillageState(state.today()).public(done) | {
+        "families": _families(state, revealed=done),
+        "shocks": [_shock(shock, ids) for shock in state.known_shocks()],
     }
 
 
-def _families(progress: Progress, *, revealed: bool) -> list[Json]:
-    families: list[Json] = orjson.loads(progress.today().families_json(revealed=revealed))
-    for family, usual in zip(families, progress.year.claimed_need.tolist(), strict=True):
+def _families(state: YearState, *, revealed: bool) -> list[Json]:
+    families: list[Json] = orjson.loads(state.today().families_json(revealed=revealed))
+    for family, usual in zip(families, state.year.claimed_need.tolist(), strict=True):
         family["usual_need"] = usual / 100
     return families
 
@@ -82,26 +82,26 @@ def _shock(shock: Shock, ids: list[str]) -> Json:
     }
 
 
-def describe(progress: Progress, done: bool) -> str:
+def describe(state: YearState, done: bool) -> str:
     lines = [
-        rules(progress.year),
-        text.heading(progress.today()),
+        rules(state.year),
+        text.heading(state.today()),
         f"{text.COLUMNS}|usual need|need_score",
         *(
             f"{text.row(family)}|{family['usual_need']:.2f}|{family['need_score']:.2f}"
-            for family in _families(progress, revealed=False)
+            for family in _families(state, revealed=False)
         ),
-        *_news(progress, progress.known_shocks()),
-        *progress.notes,
-        _standing(progress, done),
+        *_news(state, state.known_shocks()),
+        *state.notes,
+        _standing(state, done),
     ]
     return "\n".join(filter(None, lines))
 
 
-def narrate(before: Progress, progress: Progress, done: bool) -> str:
-    lines = list(progress.notes)
+def narrate(before: YearState, state: YearState, done: bool) -> str:
+    lines = list(state.notes)
     if not done:
-        today = progress.today()
+        today = state.today()
         days = today.homes.past_mgnrega_days_this_year.tolist()
         needs = (
             f"{id_} {need / 100:.2f}" + (f" ({worked})" if worked else "")
@@ -109,28 +109,28 @@ def narrate(before: Progress, progress: Progress, done: bool) -> str:
                 today.positions, today.claimed_need.tolist(), days, strict=True
             )
         )
-        fresh = [shock for shock in progress.known_shocks() if shock.known_from > before.month]
+        fresh = [shock for shock in state.known_shocks() if shock.known_from > before.month]
         lines += [
             f"It is now {today.month}.",
-            *_news(progress, fresh),
+            *_news(state, fresh),
             f"need_score (work days this year): {', '.join(needs)}",
         ]
-    return "\n".join(filter(None, [*lines, _standing(progress, done)]))
+    return "\n".join(filter(None, [*lines, _standing(state, done)]))
 
 
-def _news(progress: Progress, shocks: list[Shock]) -> list[str]:
-    ids = list(progress.year.positions)
+def _news(state: YearState, shocks: list[Shock]) -> list[str]:
+    ids = list(state.year.positions)
     return [
-        f"{'Warning' if shock.first > progress.month else 'Shock'}: {shock.kind} for "
+        f"{'Warning' if shock.first > state.month else 'Shock'}: {shock.kind} for "
         f"{'everyone' if shock.place is None else ids[shock.place]}, "
         f"{MONTHS[shock.first]} to {MONTHS[shock.last]}."
         for shock in shocks
     ]
 
 
-def _standing(progress: Progress, done: bool) -> str:
+def _standing(state: YearState, done: bool) -> str:
     if done:
-        return text.narrate(Sitting(progress.year), done)
-    left = progress.today().budgets
-    amounts = ", ".join(f"{left[scheme]} {scheme.units}" for scheme in progress.year.schemes)
+        return text.narrate(VillageState(state.year), done)
+    left = state.today().budgets
+    amounts = ", ".join(f"{left[scheme]} {scheme.units}" for scheme in state.year.schemes)
     return f"Left for the year: {amounts}."

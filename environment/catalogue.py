@@ -1,0 +1,21 @@
+"""A world's catalogue: its tasks one after another, each with its first seeds."""
+
+from environment.errors import PanchayatError
+from environment.streams import CaseKey
+from environment.world import World
+
+CATALOGUE_SEEDS = {"train": 100_000, "validation": 1_000, "test": 1_000, "sealed": 1_000}
+
+
+def catalogue_size(world: World, split: str) -> int:
+    return len(world.newest) * CATALOGUE_SEEDS[split]
+
+
+def catalogue_entry(world: World, split: str, index: int) -> CaseKey:
+    size = catalogue_size(world, split)
+    if not 0 <= index < size:
+        raise PanchayatError(
+            "bad_parameters", f"index must be from 0 to {size - 1} in the {split} split."
+        )
+    place, seed = divmod(index, CATALOGUE_SEEDS[split])
+    return CaseKey(world.newest[place].id, split, seed)

@@ -1,0 +1,3 @@
+"""The reader of version 2."""
+
+from environment.readers.version_1 import read as read

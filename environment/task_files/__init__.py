@@ -1,0 +1,1 @@
+"""Tasks from the files in a user's folder."""

@@ -1,0 +1,99 @@
+"""The village's tasks."""
+
+from environment.task import Task, as_version_1
+from environment.village.audit.world import AuditRules
+from environment.village.world import VillageRules
+from environment.village.year.world import YearRules
+from environment.world import World
+
+_TASKS = (
+    Task(
+        id="easy",
+        version=2,
+        name="MGNREGA Allocation",
+        description="Share work days by need.",
+        difficulty="easy",
+        rules=VillageRules(),
+        success_threshold=0.85,
+        preset={
+            "families": 20,
+            "mgnrega_days": 200,
+            "pm_awas_slots": 0,
+            "ration_upgrades": 0,
+            "anomalies": 0,
+        },
+    ),
+    Task(
+        id="medium",
+        version=2,
+        name="Multi-Scheme Allocation",
+        description="Share work days and ration card upgrades by need.",
+        difficulty="medium",
+        rules=VillageRules(),
+        success_threshold=0.85,
+        preset={
+            "families": 40,
+            "mgnrega_days": 350,
+            "pm_awas_slots": 0,
+            "ration_upgrades": 8,
+            "anomalies": 0,
+        },
+    ),
+    Task(
+        id="hard",
+        version=2,
+        name="Full Village with Fraud Detection",
+        description="Share work days, houses and upgrades by need, and pay none of the frauds.",
+        difficulty="hard",
+        rules=VillageRules(),
+        success_threshold=0.85,
+        preset={
+            "families": 80,
+            "mgnrega_days": 600,
+            "pm_awas_slots": 8,
+            "ration_upgrades": 12,
+            "anomalies": 5,
+        },
+    ),
+    Task(
+        id="audit",
+        version=2,
+        name="Audit with Field Visits",
+        description="Find the needy from doubtful claims, faulty registers and a few field visits.",
+        difficulty="expert",
+        rules=AuditRules(),
+        success_threshold=0.75,
+        preset={
+            "families": 80,
+            "mgnrega_days": 600,
+            "pm_awas_slots": 8,
+            "ration_upgrades": 12,
+            "anomalies": 8,
+            "false_matches": 12,
+            "field_visits": 10,
+        },
+    ),
+    Task(
+        id="year",
+        version=2,
+        name="A Year on One Budget",
+        description="Make one budget last through twelve months of seasons and shocks.",
+        difficulty="expert",
+        rules=YearRules(),
+        success_threshold=0.85,
+        preset={
+            "families": 40,
+            "mgnrega_days": 1200,
+            "pm_awas_slots": 4,
+            "ration_upgrades": 8,
+            "anomalies": 0,
+        },
+    ),
+)
+
+VILLAGE = World(
+    name="village",
+    description="Share a Telangana village's welfare budget among the families that need it most.",
+    tasks=(*_TASKS, *map(as_version_1, _TASKS)),
+    board="village",
+)

@@ -1,0 +1,27 @@
+"""What a model is told before its first observation."""
+
+from environment.core import Json
+from environment.world import World
+
+_JOB = "Do the job described below as well as you can. You may think first, but "
+IN_JSON = _JOB + "end each reply with exactly one JSON object: your next action."
+WITH_TOOLS = _JOB + "take each action by calling a tool, with the action's fields as arguments."
+
+
+def instructions(*, tools: bool = False) -> str:
+    """The system prompt for any task: for a model that answers in JSON, or one that calls tools."""
+    return WITH_TOOLS if tools else IN_JSON
+
+
+def chat_tools(world: World) -> dict[str, Json]:
+    """A world's tools by name, in the form that chat models take."""
+    return {
+        tool["name"]: as_function(
+            name=tool["name"], description=tool["description"], parameters=tool["inputSchema"]
+        )
+        for tool in world.tool_definitions
+    }
+
+
+def as_function(**fields: object) -> Json:
+    return {"type": "function", "function": fields}

@@ -1,0 +1,181 @@
+"""What the client says to a server, apart from how it is sent, so that sync and async share it.
+
+Each operation is a generator that yields requests and pauses, and is sent each request's outcome.
+"""
+
+import json
+import random
+import re
+import uuid
+from collections.abc import Generator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import httpx
+import orjson
+
+from environment.actions import plain, record
+from environment.core import Json
+from environment.errors import PanchayatError
+from environment.models import ResetParams, State, TextObservation
+from environment.task import Task
+from environment.world import World
+from panchayat._client.env import Step, reset_params
+from panchayat._client.settings import registry
+
+T = TypeVar("T")
+Operation = Generator[httpx.Request | float, httpx.Response | httpx.RequestError | None, T]
+
+_TOKEN = re.compile("[!-~]+")
+_RETRIED_STATUSES = {429, 502, 503, 504}
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 10.0
+_JITTER = random.SystemRandom()  # Leaves the user's seeded `random` alone.
+
+
+class RemoteSession:
+    def __init__(self, url: str, defaults: Json, retries: int, token: str | None) -> None:
+        _check_address(url, token)
+        self._url = url.rstrip("/")
+        # A world's OpenEnv base URL names the same server.
+        base, _, last = self._url.rpartition("/")
+        if last in registry().worlds and httpx.URL(self._url).path != "/":
+            self._url = base
+        self._defaults, self._retries, self._token = defaults, retries, token
+        self._id = str(uuid.uuid4())
+        self._task: Task | None = None
+        self._held = False
+        self.observation: Any = None
+
+    def sibling(self) -> "RemoteSession":
+        return RemoteSession(self._url, self._defaults, self._retries, self._token)
+
+    def reset(self, given: Json) -> Operation[Any]:
+        return self.start(reset_params(self._defaults, given))
+
+    def start(self, params: Json) -> Operation[Any]:
+        checked = ResetParams.read(params, "reset parameters")
+        task_id = checked.task_id or self._defaults["task_id"]
+        world = registry().world_of((yield from self._task_like(task_id)).id)
+        body = checked.model_dump(exclude={"actions"}, exclude_unset=True)
+        body["actions"] = [json.loads(record(action)) for action in checked.actions]
+        self._held = True
+        encoded = json.dumps(body, default=plain).encode()
+        reply = yield from self._call("POST", f"/{world.name}/reset", encoded)
+        # With `index`, only the reply tells the task.
+        task_id = reply["observation"]["task_id"]
+        self._task = yield from self._task_like(task_id, checked.task_version)
+        return self._show(reply)
+
+    def step(self, action: Any) -> Operation[Step]:
+        world, body = self.world, b'{"action":%b}' % record(action)
+        key = {"Idempotency-Key": str(uuid.uuid4())}
+        reply = yield from self._call("POST", f"/{world.name}/step", body, key)
+        return Step(self._show(reply), reply["reward"], reply["done"], reply["metadata"])
+
+    def state(self) -> Operation[State]:
+        model = self._live_task().rules.state_model
+        return model.model_validate((yield from self._call("GET", "/state")))
+
+    def grade(self) -> Operation[Json]:
+        replay = (yield from self.state()).replay
+        grade: Json = yield from self._call("POST", "/grader", json.dumps(replay).encode())
+        del grade["grader_score"]
+        return grade
+
+    def close(self) -> Operation[None]:
+        if self._held:
+            self._held, self._task = False, None
+            # The session expires by itself, so a server that has gone is no reason to fail.
+            with suppress(PanchayatError):
+                yield from self._call("DELETE", "/session", retries=min(1, self._retries))
+
+    @property
+    def world(self) -> World:
+        return registry().world_of(self._live_task().id)
+
+    def _live_task(self) -> Task:
+        if self._task is None:
+            raise PanchayatError("no_episode", "There is no episode. Call reset() first.")
+        return self._task
+
+    def _show(self, reply: Json) -> Any:
+        fields, rules = reply["observation"], self._live_task().rules
+        model = rules.observation_model if "message" in fields else TextObservation
+        self.observation = model.model_validate(fields)
+        return self.observation
+
+    def _task_like(self, task_id: str, version: int | None = None) -> Operation[Task]:
+        """A task of this process with the same rules. The server may have task files of its own."""
+        if task_id not in registry().tasks:
+            for task in (yield from self._call("GET", "/tasks?world=all"))["tasks"]:
+                if task["task_id"] == task_id and task.get("based_on") in registry().tasks:
+                    return registry().find(task["based_on"])
+                if task["task_id"] == task_id:
+                    raise PanchayatError(
+                        "unknown_task",
+                        f"Task {task_id} is of the server's world {task['world']}. "
+                        "Install that world's package here too.",
+                    )
+        versions = {task.version: task for task in registry().versions(task_id)}
+        return versions.get(version or -1, registry().find(task_id))
+
+    def _call(
+        self,
+        method: str,
+        path: str,
+        body: bytes | None = None,
+        headers: Json | None = None,
+        retries: int | None = None,
+    ) -> Operation[Any]:
+        """Every call is safe to repeat: a step carries a key, and the rest are idempotent."""
+        headers = {"X-Session-Id": self._id, "Content-Type": "application/json", **(headers or {})}
+        if self._token:
+            headers["Authorization"] = f"Bearer {self._token}"
+        request = httpx.Request(method, self._url + path, content=body, headers=headers)
+        outcome = yield request
+        for attempt in range(self._retries if retries is None else retries):
+            if isinstance(outcome, httpx.Response) and outcome.status_code not in _RETRIED_STATUSES:
+                break
+            yield _pause(attempt, outcome)
+            outcome = yield request
+        if not isinstance(outcome, httpx.Response):
+            address = request.url.netloc.decode()
+            raise PanchayatError("unreachable", f"No reply from {address}: {outcome!r}.")
+        return _read(outcome)
+
+
+def _check_address(url: str, token: str | None) -> None:
+    try:
+        parsed = httpx.URL(url)
+        has_address = bool(parsed.host) and 0 <= (parsed.port or 0) < 2**16
+        well_formed = has_address and parsed.scheme in ("http", "https")
+    except (httpx.InvalidURL, UnicodeError):
+        well_formed = False
+    if not well_formed:
+        raise PanchayatError("bad_parameters", "The URL should look like http://localhost:7860.")
+    if token and not _TOKEN.fullmatch(token):
+        raise PanchayatError("bad_parameters", "A token is ASCII, with no spaces.")
+
+
+def _pause(attempt: int, outcome: object) -> float:
+    pause = _FIRST_PAUSE * 2.0 ** min(attempt, 10) * _JITTER.uniform(1, 1.5)
+    if isinstance(outcome, httpx.Response):
+        asked = outcome.headers.get("Retry-After", "")
+        pause = max(pause, float(asked) if asked.isdecimal() else 0)
+    return min(pause, _LONGEST_PAUSE)
+
+
+def _read(response: httpx.Response) -> Any:
+    if response.status_code == 204:
+        return None
+    with suppress(orjson.JSONDecodeError):
+        match orjson.loads(response.content):
+            case dict(reply) if response.is_success:
+                return reply
+            case {"code": str(code), "detail": str(detail)}:
+                raise PanchayatError(code, detail)
+    raise PanchayatError(
+        "bad_reply",
+        f"{response.request.url.path} answered {response.status_code}, and not as this "
+        "product's server does. Check the URL.",
+    )

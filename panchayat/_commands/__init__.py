@@ -1,0 +1,1 @@
+"""The `panchayat` command and `baseline.py`."""

@@ -1,0 +1,46 @@
+"""The flags and errors that several commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import orjson
+from typer import Argument, Exit, Option, echo
+
+from environment.errors import PanchayatError
+
+# An option takes one value, so the rest of `--task easy hard` arrives as arguments.
+MoreTasks = Annotated[list[str] | None, Argument(hidden=True, metavar="")]
+SplitFlag = Annotated[str, Option(help="train, validation, test or sealed.")]
+SeedFlag = Annotated[int, Option(min=0, help="The first case's seed.")]
+OptionsFlag = Annotated[str, Option(help="The tasks' options, as a JSON object.")]
+
+
+def named_tasks(task: list[str] | None, more_tasks: list[str] | None) -> list[str]:
+    """In the order given, and each once."""
+    return list(dict.fromkeys([*(task or ()), *(more_tasks or ())]))
+
+
+def parse_options(options: str) -> Any:
+    try:
+        return orjson.loads(options)
+    except ValueError as error:
+        raise PanchayatError("bad_parameters", f"--options is not JSON: {error}.") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PanchayatError("bad_parameters", f"Can't write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def errors_in_words() -> Iterator[None]:
+    try:
+        yield
+    except PanchayatError as error:
+        echo(f"Error: {error}", err=True)
+        raise Exit(1) from None

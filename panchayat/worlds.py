@@ -1,0 +1,40 @@
+"""All that a world of your own needs. docs/worlds.md walks through one.
+
+Write `Rules`, put them in a `Task` and the task in a `World`, and name the world in your package:
+
+    [project.entry-points."panchayat.worlds"]
+    tanker = "tanker_world:WORLD"
+"""
+
+from collections.abc import Mapping
+
+from environment.actions import Action
+from environment.core import Rules
+from environment.grade import Grade, Reason
+from environment.models import Form as Options
+from environment.models import WorldObservation as Observation
+from environment.streams import CaseKey, Stream
+from environment.task import Task
+from environment.tools import Tool
+from environment.world import World
+from panchayat._client.settings import registry as _registry
+
+__all__ = [
+    "Action",
+    "CaseKey",
+    "Grade",
+    "Observation",
+    "Options",
+    "Reason",
+    "Rules",
+    "Stream",
+    "Task",
+    "Tool",
+    "World",
+    "installed",
+]
+
+
+def installed() -> Mapping[str, World]:
+    """Name -> world: ours, then other packages', with the tasks of `PANCHAYAT_TASK_DIR`."""
+    return dict(_registry().worlds)
