@@ -7,11 +7,10 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from environment.errors import quote
 from environment.names import as_name
-from environment.permits.office import MAX_NAME_LENGTH
+from environment.permits.office import MAX_BUDGET, MAX_NAME_LENGTH
 from environment.task_files.format import Section, Words, validated
 
 MAX_DEPARTMENTS = 50
-MAX_BUDGET = 500
 MAX_REQUIREMENTS = 20
 _OR = re.compile(r" or ", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"""[,;:.`*"'{}\[\]]""")

@@ -11,37 +11,50 @@ from environment.errors import PanchayatError
 from environment.permits import names
 from environment.permits.models import PermitOptions
 from environment.permits.office import Department, Office, Service, doors_to, spoken
-from environment.permits.shape import shape
+from environment.permits.shape import identity
 from environment.streams import CaseKey, Stream
 
 _POOLS = ("train", "validation", "test")
 _MAX_DRAWS = 200
 # No department is more than two doors from the entrance.
 _LONGEST_WALK = 4
-_QUESTIONS = 3
 
 
 def budget(options: PermitOptions) -> int:
     """Enough for the longest walk before every errand, and for a look at each department."""
+    if options.budget is not None:
+        return options.budget
     errands = options.depth + options.branches
     errands += 2 * (options.circles + options.kept + options.expiring)
     return (_LONGEST_WALK + 1) * errands + 2 * options.departments
 
 
 def generate(options: PermitOptions, key: CaseKey) -> Office:
-    """Small offices recur, so an office's shape decides which split it belongs to."""
+    """Small offices recur, so an office's identity decides which split it belongs to."""
     naming, structure = key.stream("names"), key.stream("structure")
     bureaus = naming.shuffled(names.BUREAUS)[: options.departments - 1]
     bureaus = [b._replace(papers=tuple(naming.shuffled(b.papers))) for b in bureaus]
     sundries = naming.shuffled(names.KEPT_PAPERS), naming.shuffled(names.EXPIRING_PAPERS)
     for _ in range(_MAX_DRAWS):
+        if options.tiny:
+            bureaus = _restocked(bureaus, naming)
         draft = _Draft(options, structure, bureaus, *sundries)
         office = draft.office()
-        if _POOLS[shape(office) % len(_POOLS)] == key.pool:
-            return _staffed(office, draft.circles, key.stream("words"))
+        if _POOLS[identity(office, named=options.tiny) % len(_POOLS)] == key.pool:
+            return _staffed(office, draft.circles, options, key.stream("words"))
     raise PanchayatError(
         "bad_parameters", f"These options give no office in the {key.split} split."
     )
+
+
+def _restocked(bureaus: list[names.Bureau], stream: Stream) -> list[names.Bureau]:
+    """Deal out all bureaus' papers, or a tiny office could be won by knowing its names."""
+    papers, hands = stream.shuffled(names.PAPERS), len(bureaus)
+    dealt = [papers[first::hands] for first in range(hands)]
+    return [
+        names.Bureau(bureau.id, permit, tuple(rest))
+        for bureau, (permit, *rest) in zip(bureaus, dealt, strict=True)
+    ]
 
 
 @dataclass(eq=False)
@@ -197,13 +210,14 @@ class _Draft:
                     group.append(other.name)
 
 
-def _staffed(office: Office, circles: list[_Circle], stream: Stream) -> Office:
+def _staffed(
+    office: Office, circles: list[_Circle], options: PermitOptions, stream: Stream
+) -> Office:
     """Add the clerks. Only a clerk's words tell the question that helps from those that don't."""
     actions = {place: dict(found.actions) for place, found in office.departments.items()}
-    words = {place: [stream.choice(names.GREETINGS)] for place in actions}
-    topics = {
-        place: stream.shuffled(names.TOPICS)[: _QUESTIONS * bool(circles)] for place in actions
-    }
+    words = {place: [] if options.tiny else [stream.choice(names.GREETINGS)] for place in actions}
+    questions = options.questions if circles else 0
+    topics = {place: stream.shuffled(names.TOPICS)[:questions] for place in actions}
     for circle in circles:
         place, paper = circle.provisional.place, spoken(circle.wanted.name)
         topic = topics[place].pop()

@@ -5,7 +5,7 @@ from typing import Any
 
 from environment.grade import Grade
 from environment.permits.office import Office
-from environment.permits.rules import PermitState, Step
+from environment.permits.rules import Case, PermitState, Step
 
 PROGRESS_WEIGHT = 0.35
 DETOUR_PENALTY = 0.3
@@ -15,14 +15,8 @@ EFFICIENCY_FLOOR = 0.5
 
 def grade(state: PermitState, done: bool) -> Grade:
     office, steps, shortest = state.office, len(state.trail), len(state.case.shortest)
-    extra = max(0, steps - shortest)
     repeats = sum(step.repeated for step in state.trail)
-    costs = {
-        f"steps beyond the shortest win ({extra})": DETOUR_PENALTY
-        * extra
-        / max(1, office.budget - shortest),
-        f"actions repeated with nothing gained ({repeats})": REPEAT_PENALTY * repeats,
-    }
+    costs = _costs(state.case, max(0, steps - shortest), repeats)
     efficiency = round(max(EFFICIENCY_FLOOR, 1 - sum(costs.values())), 6)
     progress = 1.0 if state.won else len(state.milestones) / max(1, len(office.milestones))
     breakdown: dict[str, Any] = {
@@ -44,6 +38,17 @@ def grade(state: PermitState, done: bool) -> Grade:
         [f"-{cost:.3g}: {reason}" for reason, cost in costs.items() if cost and state.won],
         breakdown,
     )
+
+
+def _costs(case: Case, extra: int, repeats: int) -> dict[str, float]:
+    detours = f"steps beyond the shortest win ({extra})"
+    if case.step_cost is not None:
+        return {detours: case.step_cost * extra}
+    spare = max(1, case.office.budget - len(case.shortest))
+    return {
+        detours: DETOUR_PENALTY * extra / spare,
+        f"actions repeated with nothing gained ({repeats})": REPEAT_PENALTY * repeats,
+    }
 
 
 def _route(office: Office, steps: Iterable[Step]) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 from environment.actions import Action
 from environment.models import Form, Number, Reply, WorldObservation
 from environment.names import as_name
-from environment.permits.office import MAX_NAME_LENGTH
+from environment.permits.office import MAX_BUDGET, MAX_NAME_LENGTH
 
 MAX_TANGLES = 8
 _LABEL = re.compile(r"^action\W*:", re.IGNORECASE)
@@ -22,10 +22,10 @@ class NoOptions(Form):
 class PermitOptions(Form):
     """The knobs of a generated office. The tasks that come from files take none."""
 
-    departments: Number[Annotated[int, Field(ge=4, le=12)]] = Field(
+    departments: Number[Annotated[int, Field(ge=2, le=12)]] = Field(
         description="Departments, the enquiry counter included."
     )
-    depth: Number[Annotated[int, Field(ge=3, le=10)]] = Field(
+    depth: Number[Annotated[int, Field(ge=2, le=10)]] = Field(
         description="Papers in the longest chain, the permit included."
     )
     branches: Number[Annotated[int, Field(ge=0, le=4)]] = Field(
@@ -46,6 +46,22 @@ class PermitOptions(Form):
     expiring: Number[Annotated[int, Field(ge=0, le=2)]] = Field(
         description="Papers that two clerks want to see and that last a few steps."
     )
+    questions: Number[Annotated[int, Field(ge=3, le=8)]] = Field(
+        3, description="Questions that each clerk takes, in an office with a circle."
+    )
+    budget: Number[Annotated[int, Field(ge=1, le=MAX_BUDGET)]] | None = Field(
+        None, description="The steps allowed. By default, enough for the longest walks."
+    )
+    step_cost: Number[Annotated[float, Field(ge=0.001, le=0.5)]] | None = Field(
+        None, description="What each step beyond the shortest win costs, repeated or not."
+    )
+    guide: bool = Field(False, description="Show every department from the start.")
+    short_rules: bool = Field(False, description="State only the rules that apply to the office.")
+
+    @property
+    def tiny(self) -> bool:
+        """Whether there are too few such offices to tell them apart by their shapes."""
+        return self.departments < 4 or self.depth < 3
 
     @property
     def tangles(self) -> int:
@@ -124,5 +140,7 @@ class PermitObservation(WorldObservation):
     expires_in: dict[str, int] = Field(description="Paper in hand -> steps in which it is good.")
     completed_steps: list[str] = Field(description="Milestones, in the order reached.")
     available_actions: list[str] = Field(description="On offer here, in alphabetical order.")
-    departments: list[FoundDepartment] = Field(description="Those entered, in the order found.")
+    departments: list[FoundDepartment] = Field(
+        description="Those entered, in the order found; all, with a guide."
+    )
     hint: str | None

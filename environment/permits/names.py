@@ -60,6 +60,7 @@ BUREAUS = (
         "residence_certificate sabha_resolution house_number",
     ),
 )
+PAPERS = tuple(paper for bureau in BUREAUS for paper in bureau.papers)
 KEPT_PAPERS = ("attested_photocopy", "court_fee_stamp", "passport_photo", "notarised_affidavit")
 EXPIRING_PAPERS = ("queue_token", "visitor_pass", "appointment_slip", "payment_challan")
 

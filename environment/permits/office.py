@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 MAX_NAME_LENGTH = 80
+MAX_BUDGET = 500
 
 
 def spoken(name: str) -> str:

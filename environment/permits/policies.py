@@ -28,17 +28,17 @@ def lottery(stream: Stream, seen: PermitObservation) -> Json:
 
 def greedy(uses: Counter[Move], seen: PermitObservation) -> Json:
     """Takes any paper on offer, asks every question, and leaves by the least used door."""
-    here = _here(seen)
+    room = here(seen)
     worthwhile = [
         notice.action
-        for notice in here.notices
-        if _allowed(notice, seen)
+        for notice in room.notices
+        if not lacking(notice, seen)
         and (notice.reply is None or not set(notice.gives) <= set(seen.inventory))
     ]
-    ways_out = [*doors_to(here.doors), *(n.action for n in here.notices if n.leads_to)]
+    ways_out = [*doors_to(room.doors), *(n.action for n in room.notices if n.leads_to)]
     choices = worthwhile or ways_out or [NOTHING]
-    action = min(choices, key=lambda action: uses[Move(here.id, action)])
-    uses[Move(here.id, action)] += 1
+    action = min(choices, key=lambda action: uses[Move(room.id, action)])
+    uses[Move(room.id, action)] += 1
     return {"action": action}
 
 
@@ -55,32 +55,30 @@ def _explore(seen: PermitObservation) -> str:
         for department in seen.departments
         for notice in department.notices
     }
-    speeches = [found.clerk for found in seen.departments]
-    speeches += [notice.reply for notice in notices.values() if notice.reply]
-    heard = _SENTENCE_END.split(".".join(speeches).casefold())
-    needed = {
-        paper
-        for notice in notices.values()
-        for group in notice.requires
-        if set(group).isdisjoint(seen.inventory)
-        for paper in group
-    }
-    for notice in _here(seen).notices:
+    heard = sentences_heard(seen)
+    needed = {paper for n in notices.values() for group in lacking(n, seen) for paper in group}
+    for notice in here(seen).notices:
         new = set(notice.gives).difference(seen.inventory, notice.valid_for)
         wanted = any(paper in needed or _mentioned(heard, paper) for paper in new)
-        if wanted and _allowed(notice, seen) and not notice.keeps:
+        if wanted and not lacking(notice, seen) and not notice.keeps:
             return notice.action
     untried = {move for move, notice in notices.items() if notice.reply is None}
     questions = {move for move in untried if not (notices[move].gives or notices[move].leads_to)}
-    recommended = {
-        move
-        for move in questions
-        if _mentioned(heard, move.department, _ASKING.sub("", move.action))
-    }
-    for leads in (recommended, questions, untried):
+    tips = {move for move in questions if recommended(heard, *move)}
+    for leads in (tips, questions, untried):
         if route := _route(seen, _NEWS, leads):
             return route[0].action
     return NOTHING
+
+
+def sentences_heard(seen: PermitObservation) -> list[str]:
+    speeches = [found.clerk for found in seen.departments]
+    speeches += [n.reply for found in seen.departments for n in found.notices if n.reply]
+    return _SENTENCE_END.split(".".join(speeches).casefold())
+
+
+def recommended(heard: Iterable[str], department: str, question: str) -> bool:
+    return _mentioned(heard, department, _ASKING.sub("", question))
 
 
 def _mentioned(sentences: Iterable[str], *names: str) -> bool:
@@ -124,12 +122,13 @@ def _route(seen: PermitObservation, goal: str, leads: Collection[Move] = ()) -> 
         return ()
 
 
-def _here(seen: PermitObservation) -> FoundDepartment:
+def here(seen: PermitObservation) -> FoundDepartment:
     return next(found for found in seen.departments if found.id == seen.current_department)
 
 
-def _allowed(notice: Notice, seen: PermitObservation) -> bool:
-    return not any(set(group).isdisjoint(seen.inventory) for group in notice.requires)
+def lacking(notice: Notice, seen: PermitObservation) -> list[list[str]]:
+    """The requirements that the papers in hand don't meet."""
+    return [group for group in notice.requires if set(group).isdisjoint(seen.inventory)]
 
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {

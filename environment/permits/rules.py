@@ -12,7 +12,13 @@ from environment.permits.solver import Route, solve
 
 @dataclass(frozen=True)
 class Case:
+    """An office, and the options that change how it is shown and scored."""
+
     office: Office
+    step_cost: float | None = None
+    guide: bool = False
+    short_rules: bool = False
+    tiny: bool = False
 
     @cached_property
     def shortest(self) -> Route:
@@ -77,9 +83,9 @@ class PermitState(NamedTuple):
 def arrive(case: Case) -> PermitState:
     office = case.office
     clerk = office.departments[office.start].clerk
-    return PermitState(
-        case, office.start, office.fresh(office.holding), (office.start,), words=clerk
-    )
+    others = sorted(office.departments.keys() - {office.start}) if case.guide else []
+    found = (office.start, *others)
+    return PermitState(case, office.start, office.fresh(office.holding), found, words=clerk)
 
 
 def apply(state: PermitState, action: str) -> tuple[PermitState, str | None]:

@@ -1,12 +1,22 @@
 """An office's structure with every name, and all that is only talk, left out."""
 
 from collections.abc import Hashable
+from hashlib import blake2b
 
 from environment.permits.office import Office
 
 _PRIME = 2**61 - 1
 _ROUNDS = 4
 _DOOR, _AT, _LEADS, _NEEDS, _MET_BY, _KEEPS, _GIVES, _REVEALS = (7**n for n in range(3, 11))
+
+
+def identity(office: Office, *, named: bool) -> int:
+    """What makes two offices the same case: the shape and, if `named`, the papers needed too."""
+    if not named:
+        return shape(office)
+    needed = sorted(paper for *_, s in office.services() if s.milestone for paper in s.gives)
+    text = " ".join([str(shape(office)), office.permit, *needed])
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
 
 
 def shape(office: Office) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from environment.permits.grader import EFFICIENCY_FLOOR
-from environment.permits.models import PermitOptions
+from environment.permits.levels import LEVELS, preset
 from environment.permits.world import FixedOfficeRules, GeneratedOfficeRules
 from environment.task import Task, as_version_1
 from environment.task_files.version import version_of
@@ -39,7 +39,7 @@ def _classic(task_id: str, name: str, description: str, difficulty: str, budget:
     )
 
 
-def _generated(difficulty: str, name: str, description: str, **preset: int) -> Task:
+def _generated(difficulty: str, name: str, description: str, **sizes: int) -> Task:
     return Task(
         id=f"permit_{difficulty}",
         name=name,
@@ -48,7 +48,8 @@ def _generated(difficulty: str, name: str, description: str, **preset: int) -> T
         version=2,
         success_threshold=EFFICIENCY_FLOOR,
         rules=GeneratedOfficeRules(),
-        preset=dict.fromkeys(PermitOptions.model_fields, 0) | preset,
+        preset=preset(**sizes),
+        levels=LEVELS,
     )
 
 

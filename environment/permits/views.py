@@ -7,24 +7,55 @@ from environment.permits.grader import (
     PROGRESS_WEIGHT,
     REPEAT_PENALTY,
 )
-from environment.permits.rules import PermitState
+from environment.permits.office import Office
+from environment.permits.rules import Case, PermitState
 
 HINT_AFTER = 5
-RULES = (
+_ALL_RULES = (
     "You need a permit from a government office. Each step is one action in the department where "
     "you stand. Notices say what an action needs, keeps and gives; clerks know ways round that no "
-    "notice shows. A refused action still costs a step, and ages papers that expire.\n"
-    f"With the permit you score 1, less up to {DETOUR_PENALTY} as your steps go from the shortest "
-    f"win to the limit, less {REPEAT_PENALTY} each time you repeat an action in a department with "
-    f"nothing gained since (a paper, a milestone or a new action), but at least {EFFICIENCY_FLOOR}"
-    f". Without it you score {PROGRESS_WEIGHT} * the share of milestones reached.\n"
-    'Act with one JSON object like {"action": "<name>"}, or with the name alone.'
+    "notice shows. A refused action still costs a step, and ages papers that expire."
 )
+_GUIDE = "A guide shows you every department, and what its clerk says to whoever comes in."
+_USUAL_COSTS = (
+    f"up to {DETOUR_PENALTY} as your steps go from the shortest win to the limit, less "
+    f"{REPEAT_PENALTY} each time you repeat an action in a department with nothing gained since "
+    "(a paper, a milestone or a new action)"
+)
+_HOW_TO_ACT = 'Act with one JSON object like {"action": "<name>"}, or with the name alone.'
+
+
+def _rules(case: Case) -> str:
+    costs = _USUAL_COSTS
+    if case.step_cost is not None:
+        costs = f"{case.step_cost:g} for each step beyond the shortest win"
+    lines = [_rules_that_apply(case.office) if case.short_rules else _ALL_RULES]
+    if case.guide:
+        lines.append(_GUIDE)
+    lines.append(
+        f"With the permit you score 1, less {costs}, but at least {EFFICIENCY_FLOOR}. "
+        f"Without it you score {PROGRESS_WEIGHT} * the share of milestones reached."
+    )
+    return "\n".join([*lines, _HOW_TO_ACT])
+
+
+def _rules_that_apply(office: Office) -> str:
+    sentences = [
+        "Each action costs a step, even if refused.",
+        "Notices say what it needs and gives.",
+    ]
+    if any(service.keeps for *_, service in office.services()):
+        sentences.append("A paper that a clerk keeps can be fetched again.")
+    if office.expires:
+        sentences.append("Every step ages papers that expire.")
+    if office.hidden:
+        sentences.append("Clerks know ways round that no notice shows.")
+    return " ".join(sentences)
 
 
 def observe(state: PermitState) -> Json:
     return {
-        "message": "\n".join([RULES, *_news(state)]),
+        "message": "\n".join([_rules(state.case), *_news(state)]),
         "goal": state.office.goal,
         "permit": state.office.permit,
         "current_department": state.place,
@@ -39,16 +70,19 @@ def observe(state: PermitState) -> Json:
 
 
 def describe(state: PermitState) -> str:
-    lines = [RULES, f"Goal: {state.office.goal} You win on holding {state.office.permit}."]
+    lines = [_rules(state.case), _goal(state.case)]
     for place in state.found:
         lines += _board(state, place)
-    lines += [
-        f"You are in {state.place}.",
-        *state.events,
-        f"Milestones: {', '.join(state.milestones) or 'none yet'}.",
-        _in_hand(state),
-    ]
-    return "\n".join(lines + _hint_lines(state))
+    lines += [f"You are in {state.place}.", *state.events]
+    if state.milestones or not state.case.short_rules:
+        lines.append(f"Milestones: {', '.join(state.milestones) or 'none yet'}.")
+    return "\n".join([*lines, _in_hand(state), *_hint_lines(state)])
+
+
+def _goal(case: Case) -> str:
+    if case.short_rules:
+        return f"The permit to get: {case.office.permit}."
+    return f"Goal: {case.office.goal} You win on holding {case.office.permit}."
 
 
 def narrate(before: PermitState, state: PermitState) -> str:

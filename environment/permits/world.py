@@ -10,8 +10,9 @@ from environment.permits import generator, grader, policies, rules, views
 from environment.permits.models import NoOptions, PermitAction, PermitObservation, PermitOptions
 from environment.permits.office import Department, Move, Service
 from environment.permits.rules import Case, PermitState
-from environment.permits.shape import shape
+from environment.permits.shape import identity
 from environment.permits.solver import TooLargeError, solve_from
+from environment.permits.working import working
 from environment.streams import CaseKey
 from environment.tools import Tool
 
@@ -57,6 +58,9 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     def grade(self, state: PermitState, done: bool) -> Grade:
         return grader.grade(state, done)
 
+    def working(self, observation: PermitObservation, action: Json) -> str:
+        return working(observation, action["action"])
+
     def oracle(self, state: PermitState) -> Json:
         taken, route = tuple(step.move for step in state.trail), state.case.shortest
         if taken == route[: len(taken)]:
@@ -68,7 +72,7 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
         return {"action": rest[0].action if rest else policies.NOTHING}
 
     def fingerprint(self, state: PermitState) -> bytes:
-        return shape(state.office).to_bytes(8)
+        return identity(state.office, named=state.case.tiny).to_bytes(8)
 
     def twin(self, start: PermitState, reached: PermitState) -> PermitState:
         """Unheard words change, and every department not yet entered hands out the permit."""
@@ -84,7 +88,7 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
             if place not in reached.found:
                 actions["shortcut"] = Service(gives=(office.permit,))
                 departments[place] = Department(actions, "Another name", "Other words.", "A hint.")
-        return rules.arrive(Case(replace(office, departments=departments)))
+        return rules.arrive(replace(start.case, office=replace(office, departments=departments)))
 
 
 class FixedOfficeRules(_OfficeRules[NoOptions]):
@@ -117,12 +121,22 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
         return search * _BYTES_A_STEP * self.max_steps(options)
 
     def generate(self, options: PermitOptions, key: CaseKey) -> PermitState:
-        case = Case(generator.generate(options, key))
+        case = Case(
+            generator.generate(options, key),
+            step_cost=options.step_cost,
+            guide=options.guide,
+            short_rules=options.short_rules,
+            tiny=options.tiny,
+        )
         try:
-            if not 0 < len(case.shortest) <= case.office.budget:
-                raise RuntimeError(f"The generator made an office that can't be won: {key}")
+            shortest = len(case.shortest)
         except TooLargeError:
             raise PanchayatError(
                 "bad_parameters", "This office is too large to solve exactly. Lower an option."
             ) from None
+        if options.budget is not None and shortest > options.budget:
+            cause = f"This office's shortest win takes {shortest} steps. Raise the option `budget`."
+            raise PanchayatError("bad_parameters", cause)
+        if not 0 < shortest <= case.office.budget:
+            raise RuntimeError(f"The generator made an office that can't be won: {key}")
         return rules.arrive(case)
