@@ -6,14 +6,27 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
+import orjson
 
-from environment.village import encoding
+from environment.core import Json
+from environment.village.models import VillageOptions
 from environment.village.need import Flags, Households, Ints
-from environment.village.schemes import SCHEMES, Scheme, best_plan, room, welfare_weights
+from environment.village.schemes import (
+    SCHEMES,
+    WORK,
+    Scheme,
+    best_plan,
+    evenness,
+    room,
+    welfare,
+    welfare_weights,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Village:
+    """Episodes of one case share it, so whatever follows from it is worked out here, once."""
+
     name: str
     district: str
     month: str
@@ -23,14 +36,18 @@ class Village:
     true_need: Ints  # In hundredths.
     claimed_need: Ints  # The register's need_score, in hundredths.
     budgets: Mapping[Scheme, int]
-    annual_day_cap: int
-    warns_of_fraud: bool
     is_fraud: Flags  # The one secret.
+    options: VillageOptions
 
     @property
     def ids(self) -> Collection[str]:
         """The ids as they are shown."""
         return self.positions
+
+    @property
+    def work_counts(self) -> int:
+        """How many times work is counted in the average over the schemes."""
+        return 1
 
     @cached_property
     def schemes(self) -> tuple[Scheme, ...]:
@@ -39,11 +56,16 @@ class Village:
 
     @cached_property
     def room(self) -> Mapping[Scheme, Ints]:
-        return {scheme: room(scheme, self.homes, self.annual_day_cap) for scheme in self.schemes}
+        cap = self.options.annual_day_cap
+        return {scheme: room(scheme, self.homes, cap) for scheme in self.schemes}
 
     @cached_property
     def weights(self) -> Ints:
         return welfare_weights(self.true_need) * ~self.is_fraud
+
+    def worth(self, scheme: Scheme, units: Ints) -> int:
+        """The good that these units for each family do."""
+        return welfare(self.weights, units)
 
     @cached_property
     def best_plans(self) -> Mapping[Scheme, Ints]:
@@ -55,16 +77,58 @@ class Village:
         return {scheme: plan for scheme, plan in plans.items() if np.count_nonzero(plan)}
 
     @cached_property
+    def best_worth(self) -> Mapping[Scheme, int]:
+        return {scheme: self.worth(scheme, plan) for scheme, plan in self.best_plans.items()}
+
+    @cached_property
+    def best_evenness(self) -> float:
+        return evenness(self.best_plans[WORK][~self.is_fraud])
+
+    @cached_property
     def frauds(self) -> frozenset[str]:
         return frozenset(self.ids_where(self.is_fraud))
 
     def ids_where(self, chosen: Flags) -> list[str]:
-        return list(compress(self.ids, chosen.tobytes()))
+        return list(compress(self.ids, chosen.tolist()))
 
-    def families_json(self, *, revealed: bool) -> bytes:
-        return encoding.reveal(self._register, self.is_fraud) if revealed else self._register
+    def families(self, *, revealed: bool = False) -> list[Json]:
+        """A new list of the families as they are shown, each with the fields of `Family`."""
+        homes, cards = self.homes, self.homes.cards
+        land, income = homes.land_acres.tolist(), homes.monthly_income.tolist()
+        dependents, debt = homes.dependents.tolist(), homes.debt_amount.tolist()
+        sick, housed = homes.has_sick_member.tolist(), homes.has_house.tolist()
+        widowed, elderly = homes.is_widow_headed.tolist(), homes.is_elderly_headed.tolist()
+        card, days = homes.current_ration_card.tolist(), homes.past_mgnrega_days_this_year.tolist()
+        need, is_fraud = self.claimed_need.tolist(), self.is_fraud.tolist()
+        return [
+            {
+                "id": family_id,
+                "name": self.family_names[place],
+                "land_acres": land[place],
+                "monthly_income": income[place],
+                "dependents": dependents[place],
+                "has_sick_member": sick[place],
+                "is_widow_headed": widowed[place],
+                "is_elderly_headed": elderly[place],
+                "current_ration_card": cards[card[place]],
+                "has_house": housed[place],
+                "past_mgnrega_days_this_year": days[place],
+                "debt_amount": debt[place],
+                "need_score": need[place] / 100,
+                "is_anomaly": is_fraud[place] if revealed else None,
+            }
+            for place, family_id in enumerate(self.ids)
+        ]
 
     @cached_property
-    def _register(self) -> bytes:
+    def families_json(self) -> bytes:
         """Encoded once: the families are most of every observation, and they don't change."""
-        return encoding.encode(self.ids, self.family_names, self.homes, self.claimed_need)
+        return _encoded(self.families())
+
+    @cached_property
+    def revealed_families_json(self) -> bytes:
+        return _encoded(self.families(revealed=True))
+
+
+def _encoded(families: list[Json]) -> bytes:
+    return bytes(memoryview(orjson.dumps(families)))  # Without the spare room of orjson's buffer.

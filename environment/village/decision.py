@@ -1,4 +1,4 @@
-"""One scheme's awards, measured once against the best plan."""
+"""What was awarded under one scheme, and what came of it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from environment.village.case import Village
 from environment.village.need import Ints
-from environment.village.schemes import WORK, Scheme, evenness, welfare
+from environment.village.schemes import Scheme
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,37 +21,36 @@ class Decision:
     barred: Sequence[str]  # Families that were given more than they may take.
     # The rest depends on who the frauds are, so it is for the grader alone.
     frauds_paid: frozenset[str]
-    coverage: float
-    fairness: float
+    worth: int
 
     @classmethod
     def of(cls, village: Village, scheme: Scheme, awards: Mapping[str, int]) -> Self:
         positions = village.positions
-        given = np.zeros(len(positions), dtype=np.int64)
         known = awards.keys() & positions.keys()
-        cells = given.data  # Much quicker than numpy for one item at a time.
+        given = np.zeros(len(positions), dtype=np.int64)
         for family_id in known:
-            cells[positions[family_id]] = awards[family_id]
+            given[positions[family_id]] = awards[family_id]
         delivered = np.minimum(given, village.room[scheme])
-        spent = sum(awards.values())
-        coverage = fairness = 0.0
-        if (best := village.best_plans.get(scheme)) is not None:
-            affordable = min(1.0, village.budgets[scheme] / spent)
-            worth = welfare(village.weights, delivered) / welfare(village.weights, best)
-            coverage = min(1.0, affordable * worth)
-            if scheme is WORK:
-                honest = ~village.is_fraud
-                fairness = min(1.0, evenness(delivered[honest]) / evenness(best[honest]))
         return cls(
             given=given,
             delivered=delivered,
-            spent=spent,
+            spent=sum(awards.values()),
             awards=len(awards),
             unknown=len(awards) - len(known),
-            barred=()
-            if given.tobytes() == delivered.tobytes()
-            else village.ids_where(given > delivered),
+            barred=village.ids_where(given > delivered),
             frauds_paid=village.frauds & known,
-            coverage=coverage,
-            fairness=fairness,
+            worth=village.worth(scheme, delivered),
+        )
+
+    def __add__(self, later: "Decision") -> "Decision":
+        """Two months' decisions as one."""
+        return Decision(
+            given=self.given + later.given,
+            delivered=self.delivered + later.delivered,
+            spent=self.spent + later.spent,
+            awards=self.awards + later.awards,
+            unknown=self.unknown + later.unknown,
+            barred=[*self.barred, *later.barred],
+            frauds_paid=self.frauds_paid | later.frauds_paid,
+            worth=self.worth + later.worth,
         )

@@ -5,14 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from environment.errors import PanchayatError
 from environment.streams import CaseKey, Stream
 from environment.village import names
 from environment.village.case import Village
 from environment.village.households import draw_households
-from environment.village.models import RATION_CARDS, VillageOptions
+from environment.village.models import CARD_COLOURS, VillageOptions
 from environment.village.need import Households, Ints, need_points
-from environment.village.schemes import SCHEMES
+from environment.village.schemes import budgets_of
 
 # The financial year, over which work days are counted.
 MONTHS = (
@@ -24,6 +23,9 @@ _WELL_OFF_SHARE = 0.2
 _HOUSE_HIDING_SHARE = 0.4
 _NEEDY_SHARE = 0.3
 _LEAST_INFLATION = 15
+_POOR_SHARE = 0.25
+# Too little to stand out in the list, and more than a house that is given takes off the formula.
+_SLIGHT_INFLATION = (6, 10)
 
 
 def generate(options: VillageOptions, key: CaseKey) -> Village:
@@ -31,11 +33,20 @@ def generate(options: VillageOptions, key: CaseKey) -> Village:
     name, district = names.village_name(stream), stream.choice(names.DISTRICTS)
     month = stream.below(len(MONTHS))
     homes = draw_households(stream, options.families, month)
-    frauds = _plant_frauds(stream, homes, options.anomalies)
+    poor_count = round(options.anomalies * options.poor_fraud_percent / 100)
+    means = homes.monthly_income / homes.dependents + 600 * homes.land_acres
+    richest_first = (-means).argsort(kind="stable").tolist()
+    rich_frauds = _plant_frauds(stream, homes, richest_first, options.anomalies - poor_count)
     is_fraud = np.zeros(options.families, dtype=np.bool_)
-    is_fraud[frauds] = True
+    is_fraud[rich_frauds] = True
     need = need_points(homes)
-    village = Village(
+    claims = _claims(stream, need, rich_frauds, honest_need=need[~is_fraud])
+    if poor_count:
+        poor = richest_first[-max(poor_count, round(_POOR_SHARE * options.families)) :]
+        for fraud in stream.shuffled(poor)[:poor_count]:
+            is_fraud[fraud] = True
+            claims[fraud] = min(100, need[fraud] + stream.between(*_SLIGHT_INFLATION))
+    return Village(
         name=name,
         district=district,
         month=MONTHS[month],
@@ -45,30 +56,18 @@ def generate(options: VillageOptions, key: CaseKey) -> Village:
         ),
         homes=homes,
         true_need=need,
-        claimed_need=_claims(stream, need, frauds, honest_need=need[~is_fraud]),
-        budgets={scheme: getattr(options, scheme.resource) for scheme in SCHEMES},
-        annual_day_cap=options.annual_day_cap,
-        warns_of_fraud=options.anomalies > 0,
+        claimed_need=claims,
+        budgets=budgets_of(options),
         is_fraud=is_fraud,
+        options=options,
     )
-    return playable(village)
 
 
-def playable(village: Village) -> Village:
-    if not village.best_plans:
-        raise PanchayatError(
-            "bad_parameters",
-            "These options leave no scheme with both something to give and a family that can "
-            "take it. Raise mgnrega_days, pm_awas_slots, ration_upgrades or annual_day_cap.",
-        )
-    return village
-
-
-def _plant_frauds(stream: Stream, homes: Households, count: int) -> list[int]:
+def _plant_frauds(
+    stream: Stream, homes: Households, richest_first: list[int], count: int
+) -> list[int]:
     """Pick frauds among the well-off, and alter their records to pass the ordinary rules."""
-    means = homes.monthly_income / homes.dependents + 600 * homes.land_acres
-    richest_first = (-means).argsort(kind="stable").tolist()
-    well_off = richest_first[: max(count, round(_WELL_OFF_SHARE * len(means)))]
+    well_off = richest_first[: max(count, round(_WELL_OFF_SHARE * len(richest_first)))]
     frauds = []
     draws = stream.fractions(2 * count)
     for pick, hides_house in zip(draws[::2], draws[1::2], strict=True):
@@ -77,7 +76,7 @@ def _plant_frauds(stream: Stream, homes: Households, count: int) -> list[int]:
         frauds.append(fraud := well_off.pop())
         if hides_house < _HOUSE_HIDING_SHARE:
             homes.has_house[fraud] = False
-        if homes.current_ration_card.item(fraud) == RATION_CARDS.index("pink"):
+        if homes.current_ration_card[fraud] == CARD_COLOURS.index("pink"):
             homes.current_ration_card[fraud] -= 1
     return frauds
 
@@ -89,7 +88,7 @@ def _claims(stream: Stream, need: Ints, frauds: list[int], honest_need: Ints) ->
         place, part = divmod((1 - _NEEDY_SHARE * rank) * (len(honest) - 1.001), 1)
         low, high = honest[int(place) : int(place) + 2]
         among_the_needy = round(low + part * (high - low))
-        claims[fraud] = min(100, max(among_the_needy, claims.item(fraud) + _LEAST_INFLATION))
+        claims[fraud] = min(100, max(among_the_needy, claims[fraud] + _LEAST_INFLATION))
     return claims
 
 

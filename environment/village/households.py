@@ -31,8 +31,8 @@ def _log_normal(mean: float, sigma: float, score: Floats, step: int) -> Floats:
     return amounts
 
 
-def _traits() -> tuple[Ints, Ints]:
-    """For each trait, the weight of every cause in its score, and its value at every score."""
+def _traits() -> tuple[list[str], Ints, Ints]:
+    """Each trait's name, the weight of every cause in its score, and its value at every score."""
     causes = np.eye(_FAMILY_CAUSES + _VILLAGE_CAUSES)
     age, widow, size, land, income, sick, card, house, work, borrows, debt = causes[:_FAMILY_CAUSES]
     greying, landed, prosperous, carded, working = causes[_FAMILY_CAUSES:]
@@ -49,25 +49,31 @@ def _traits() -> tuple[Ints, Ints]:
     acres = {0: 0.1, 10: 0.5, 25: 1.0, 50: 2.0, 75: 3.4, 90: 5.1, 99: 13.5, 99.9: 25.0}
     acre_cuts = _cuts(*(landless + (1 - landless) * percentile / 100 for percentile in acres))
     size_cuts = _cuts(0.120, 0.296, 0.469, 0.736, 0.881, 0.955, 0.980, 0.993)
-    traits = [
-        (land, 10 * np.interp(score, acre_cuts, list(acres.values()), left=0)),
-        (income, _log_normal(12_065, 0.7, score, step=100)),
-        (size, 1 + np.searchsorted(size_cuts, score)),
-        (card + 0.3 * poverty + 0.18 * carded, np.searchsorted(_cuts(0.17, 0.62, 0.86), score)),
-        (work + 0.6 * poverty + 0.2 * working, np.maximum(0, 30 + 45 * score)),
-        (debt + 0.45 * land + 0.28 * sick, _log_normal(129_599 / 0.92, 1, score, step=1_000)),
-        (house + 0.5 * poverty, score * _STEPS_PER_SIGMA),
-        (borrows, score > _cuts(0.08)),
-        (sick, score > _cuts(0.82)),
-        (widow + 0.58 * age, score > _cuts(0.87)),
-        (age, score > _cuts(0.73)),
-    ]
-    weights = [2**_WEIGHT_BITS * mix / math.hypot(*mix) for mix, _ in traits]
-    values = [value for _, value in traits]
-    return np.rint(weights).astype(np.int64), np.rint(values).astype(np.int64)
+    traits = {
+        "tenths_of_acres": (land, 10 * np.interp(score, acre_cuts, list(acres.values()), left=0)),
+        "income": (income, _log_normal(12_065, 0.7, score, step=100)),
+        "size": (size, 1 + np.searchsorted(size_cuts, score)),
+        "card": (
+            card + 0.3 * poverty + 0.18 * carded,
+            np.searchsorted(_cuts(0.17, 0.62, 0.86), score),
+        ),
+        "days_a_year": (work + 0.6 * poverty + 0.2 * working, np.maximum(0, 30 + 45 * score)),
+        "debt_if_any": (
+            debt + 0.45 * land + 0.28 * sick,
+            _log_normal(129_599 / 0.92, 1, score, step=1_000),
+        ),
+        "lack_of_housing": (house + 0.5 * poverty, score * _STEPS_PER_SIGMA),
+        "borrows": (borrows, score > _cuts(0.08)),
+        "sick": (sick, score > _cuts(0.82)),
+        "widow": (widow + 0.58 * age, score > _cuts(0.87)),
+        "elderly": (age, score > _cuts(0.73)),
+    }
+    weights = [2**_WEIGHT_BITS * mix / math.hypot(*mix) for mix, _ in traits.values()]
+    values = [value for _, value in traits.values()]
+    return list(traits), np.rint(weights).astype(np.int64), np.rint(values).astype(np.int64)
 
 
-_WEIGHTS, _VALUES = _traits()
+_NAMES, _WEIGHTS, _VALUES = _traits()
 _ZERO_SCORE = (np.arange(len(_VALUES)) * 2 * _REACH + _REACH)[:, None]
 _NORMAL = np.rint(_STEPS_PER_SIGMA * _cuts(*(np.arange(1024) + 0.5) / 1024)).astype(np.int64)
 
@@ -76,24 +82,24 @@ def draw_households(stream: Stream, count: int, months_gone: int) -> Households:
     houseless_count = max(1, round(count * (180 + stream.below(81)) / 1000))
     causes = _NORMAL.take(stream.ten_bit_numbers(_FAMILY_CAUSES + _VILLAGE_CAUSES, count))
     causes[_FAMILY_CAUSES:] = causes[_FAMILY_CAUSES:, :1]
-    traits = _VALUES.take((_WEIGHTS @ causes >> _WEIGHT_BITS) + _ZERO_SCORE)
-    flags = traits[8:].astype(np.bool_)
+    scores = _WEIGHTS @ causes >> _WEIGHT_BITS
+    traits = dict(zip(_NAMES, _VALUES.take(scores + _ZERO_SCORE), strict=True))
     # A fixed share, so that houses always have more candidates than places.
     has_house = np.ones(count, dtype=np.bool_)
-    has_house[traits[6].argsort(kind="stable")[-houseless_count:]] = False
+    has_house[traits["lack_of_housing"].argsort(kind="stable")[-houseless_count:]] = False
     # Most of the year's work is done in its first four months, which are dry.
-    past_days = traits[4] * min(4, months_gone) // 4
+    past_days = traits["days_a_year"] * min(4, months_gone) // 4
     return Households(
-        land_acres=traits[0] / 10,
-        monthly_income=traits[1],
-        dependents=traits[2],
-        current_ration_card=traits[3],
+        land_acres=traits["tenths_of_acres"] / 10,
+        monthly_income=traits["income"],
+        dependents=traits["size"],
+        current_ration_card=traits["card"],
         past_mgnrega_days_this_year=np.minimum(
             past_days, min(100, MONTHLY_DAY_LIMIT * months_gone)
         ),
-        debt_amount=traits[5] * traits[7],
+        debt_amount=np.where(traits["borrows"], traits["debt_if_any"], 0),
         has_house=has_house,
-        has_sick_member=flags[0],
-        is_widow_headed=flags[1],
-        is_elderly_headed=flags[2],
+        has_sick_member=traits["sick"].astype(np.bool_),
+        is_widow_headed=traits["widow"].astype(np.bool_),
+        is_elderly_headed=traits["elderly"].astype(np.bool_),
     )

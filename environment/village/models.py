@@ -1,6 +1,6 @@
 """The village's options, action and observation."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -17,8 +17,8 @@ NOBODY = {"", "-", "N/A", "NONE", "NULL"}
 Quantity = Number[Annotated[int, Field(ge=0, le=MAX_QUANTITY)]]
 Percent = Number[Annotated[int, Field(ge=0, le=100)]]
 FamilyCount = Number[Annotated[int, Field(ge=5, le=MAX_FAMILIES)]]
-RationCard = Literal["none", "white", "yellow", "pink"]
-RATION_CARDS: tuple[str, ...] = get_args(RationCard)
+# The ladder of ration cards in a drawn village, from lowest to highest.
+CARD_COLOURS = ("none", "white", "yellow", "pink")
 
 
 class VillageOptions(Form):
@@ -29,10 +29,14 @@ class VillageOptions(Form):
     pm_awas_slots: Quantity = Field(description="Houses to give.")
     ration_upgrades: Quantity = Field(description="Ration card upgrades to give.")
     anomalies: Quantity = Field(description="Frauds, at most half of the families.")
+    poor_fraud_percent: Percent = Field(
+        0, description="The share of the frauds that look poor, and show only against the formula."
+    )
     annual_day_cap: Number[Annotated[int, Field(ge=1, le=365)]] = Field(
         100, description="Work days that a family may have in a year."
     )
     name_seed: Seed = Field(0, description="Redraws the families' names and nothing else.")
+    brief: bool = Field(False, description="Show only the rules and columns that can matter.")
 
     @model_validator(mode="after")
     def _check_anomalies(self) -> Self:
@@ -128,7 +132,7 @@ class Family(Reply):
     has_sick_member: bool
     is_widow_headed: bool
     is_elderly_headed: bool
-    current_ration_card: RationCard = Field(description="From lowest to highest.")
+    current_ration_card: str = Field(description="One of the village's `ration_cards`.")
     has_house: bool
     past_mgnrega_days_this_year: int
     debt_amount: int = Field(description="Rupees.")
@@ -152,6 +156,9 @@ class PublicVillage(Reply):
     annual_day_cap: int
     available_resources: Resources
     families: list[Family]
+    ration_cards: tuple[str, ...] = Field(
+        CARD_COLOURS, description="From lowest to highest. Sent only for a register's own ladder."
+    )
 
 
 class VillageObservation(PublicVillage, WorldObservation):

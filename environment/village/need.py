@@ -1,9 +1,11 @@
 """The formula of need, as code and in the words that the agent reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 from numpy.typing import NDArray
+
+from environment.village.models import CARD_COLOURS
 
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -27,10 +29,23 @@ class Households:
     has_sick_member: Flags
     is_widow_headed: Flags
     is_elderly_headed: Flags
-    current_ration_card: Ints  # A place in RATION_CARDS.
+    current_ration_card: Ints  # A place in `cards`.
     has_house: Flags
     past_mgnrega_days_this_year: Ints
     debt_amount: Ints
+    cards: tuple[str, ...] = CARD_COLOURS  # The ladder of ration cards, from lowest to highest.
+
+    @property
+    def upgrades_left(self) -> Ints:
+        return len(self.cards) - 1 - self.current_ration_card
+
+    @property
+    def top_card(self) -> str:
+        """In words that fit after "has"."""
+        return "a pink card" if self.cards == CARD_COLOURS else f"the top card ({self.cards[-1]})"
+
+
+TRAITS = tuple(column.name for column in fields(Households) if column.name != "cards")
 
 
 def need_points(homes: Households) -> Ints:

@@ -1,21 +1,21 @@
 """Scripted officers. Each is handed observations and nothing else."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import fields
 from functools import partial
 
 import numpy as np
 
 from environment.core import Json, Policy
 from environment.streams import Stream
-from environment.village.models import RATION_CARDS, Family, VillageObservation
-from environment.village.need import Households, Ints, need_points
+from environment.village.models import Family, VillageObservation
+from environment.village.need import TRAITS, Households, Ints, need_points
 from environment.village.schemes import (
     MONTHLY_DAY_LIMIT,
     SCHEMES,
     WORK,
     Scheme,
     best_plan,
+    budgets_of,
     room,
     welfare_weights,
 )
@@ -59,27 +59,23 @@ def greedy(seen: VillageObservation) -> Json:
 
 def reference(seen: VillageObservation) -> Json:
     """Works out each need from the stated formula, drops those who claim more, and optimises."""
-    homes = households_of(seen.families)
+    homes = households_of(seen)
     need = need_points(homes)
-    honest = np.array([round(100 * family.need_score) for family in seen.families]) <= need
+    honest = claimed_need(seen.families) <= need
     plans = best_plans(seen, homes, welfare_weights(need) * honest)
     return as_action((family.id for family in seen.families), plans)
 
 
 def best_plans(seen: VillageObservation, homes: Households, weights: Ints) -> dict[Scheme, Ints]:
     return {
-        scheme: best_plan(
-            weights,
-            room(scheme, homes, seen.annual_day_cap),
-            getattr(seen.available_resources, scheme.resource),
-        )
-        for scheme in SCHEMES
+        scheme: best_plan(weights, room(scheme, homes, seen.annual_day_cap), budget)
+        for scheme, budget in budgets_of(seen.available_resources).items()
     }
 
 
 def first_come(seen: VillageObservation, queue: Sequence[Family], days: Callable[[], int]) -> Json:
     """Serve the queue in order, as far as the rules allow, until the budget is gone."""
-    homes, plans = households_of(queue), {}
+    homes, plans = households_of(seen, queue), {}
     for scheme in SCHEMES:
         wanted = np.minimum(room(scheme, homes, seen.annual_day_cap), [days() for _ in queue])
         served = np.minimum(np.cumsum(wanted), getattr(seen.available_resources, scheme.resource))
@@ -87,15 +83,19 @@ def first_come(seen: VillageObservation, queue: Sequence[Family], days: Callable
     return as_action((family.id for family in queue), plans)
 
 
-def households_of(families: Sequence[Family]) -> Households:
-    columns = {
-        column.name: [getattr(family, column.name) for family in families]
-        for column in fields(Households)
-    }
-    columns["current_ration_card"] = list(map(RATION_CARDS.index, columns["current_ration_card"]))
+def claimed_need(families: Sequence[Family]) -> Ints:
+    return np.array([round(100 * family.need_score) for family in families])
+
+
+def households_of(seen: VillageObservation, queue: Sequence[Family] | None = None) -> Households:
+    """Every family, or those of the queue in its order."""
+    families, cards = seen.families if queue is None else queue, seen.ration_cards
+    columns = {trait: [getattr(family, trait) for family in families] for trait in TRAITS}
+    columns["current_ration_card"] = list(map(cards.index, columns["current_ration_card"]))
     # An empty list has no type to go by, and the flags must stay boolean.
     dtype = None if families else np.bool_
-    return Households(**{name: np.array(values, dtype) for name, values in columns.items()})
+    arrays = {trait: np.array(values, dtype) for trait, values in columns.items()}
+    return Households(**arrays, cards=cards)
 
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {

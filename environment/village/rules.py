@@ -3,9 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-import orjson
-
-from environment.core import Json
 from environment.errors import quote, some_of
 from environment.village.case import Village
 from environment.village.decision import Decision
@@ -19,30 +16,15 @@ class VillageState:
 
     village: Village
     decisions: Mapping[Scheme, Decision] = field(default_factory=dict)
-    notes: Sequence[str] = ()
+    notes: Sequence[str] = ()  # What the last step did.
     finalized: bool = False
-
-    def available(self) -> dict[str, int]:
-        return {
-            scheme.resource: 0 if scheme in self.decisions else budget
-            for scheme, budget in self.village.budgets.items()
-        }
-
-    def public(self, done: bool) -> Json:
-        village = self.village
-        return {
-            "village_name": village.name,
-            "district": village.district,
-            "state": "Telangana",
-            "month": village.month,
-            "annual_day_cap": village.annual_day_cap,
-            "available_resources": self.available(),
-            "families": orjson.Fragment(village.families_json(revealed=done)),
-        }
+    tried: bool = False  # Whether any action has named a family.
+    ignored_awards: int = 0  # Those that came after their scheme was decided.
 
 
 def apply(state: VillageState, action: VillageAction) -> VillageState:
     village, decisions, notes = state.village, dict(state.decisions), []
+    ignored = state.ignored_awards
     for scheme in SCHEMES:
         entries = getattr(action, scheme.action_field)
         if not entries:
@@ -51,13 +33,21 @@ def apply(state: VillageState, action: VillageAction) -> VillageState:
             notes.append(f"Ignored {scheme.action_field}: there are no {scheme.units} to give.")
         elif scheme in decisions:
             notes.append(f"Ignored {scheme.action_field}: it is already decided.")
+            ignored += len(entries)
         else:
             awards = entries if isinstance(entries, dict) else dict.fromkeys(entries, 1)
             decisions[scheme], note = _decide(village, scheme, awards)
             notes.append(note)
     if action.verify:
         notes.append("Ignored verify: there are no field visits to make.")
-    return VillageState(village, decisions, notes or ["Nothing was awarded."], action.finalize)
+    return VillageState(
+        village,
+        decisions,
+        notes or ["Nothing was awarded."],
+        finalized=action.finalize,
+        tried=state.tried or bool(notes),
+        ignored_awards=ignored,
+    )
 
 
 def _decide(village: Village, scheme: Scheme, awards: Mapping[str, int]) -> tuple[Decision, str]:
@@ -69,5 +59,5 @@ def _decide(village: Village, scheme: Scheme, awards: Mapping[str, int]) -> tupl
         typed = sorted(awards.keys() - village.positions.keys())
         note += f" Wasted, no such family: {some_of(list(map(quote, typed)))}."
     if decision.barred:
-        note += f" Wasted, {scheme.barred}: {some_of(decision.barred)}."
+        note += f" Wasted, {scheme.why_barred(village.homes)}: {some_of(decision.barred)}."
     return decision, note

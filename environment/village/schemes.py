@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from environment.village.models import RATION_CARDS
+from environment.village.models import Resources, VillageOptions
 from environment.village.need import Households, Ints
 
 MONTHLY_DAY_LIMIT = 26
@@ -26,6 +26,13 @@ class Scheme:
     barred: str
     penalty: float  # For each award to a family that is barred.
 
+    def why_barred(self, homes: Households) -> str:
+        return self.barred.format(top_card=homes.top_card)
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        """Schemes are told apart by identity, so unpickling one must not make a copy."""
+        return _scheme_named, (self.name,)
+
 
 WORK = Scheme(
     "mgnrega", "mgnrega_allocation", "mgnrega_days", "work days", "past a limit on days", 0.0
@@ -36,10 +43,18 @@ RATIONS = Scheme(
     "ration_upgrade_allocation",
     "ration_upgrades",
     "ration upgrades",
-    "has a pink card",
+    "has {top_card}",
     0.1,
 )
 SCHEMES = (WORK, HOUSING, RATIONS)
+
+
+def _scheme_named(name: str) -> Scheme:
+    return next(scheme for scheme in SCHEMES if scheme.name == name)
+
+
+def budgets_of(amounts: VillageOptions | Resources) -> dict[Scheme, int]:
+    return {scheme: getattr(amounts, scheme.resource) for scheme in SCHEMES}
 
 
 def room(scheme: Scheme, homes: Households, annual_day_cap: int) -> Ints:
@@ -50,7 +65,7 @@ def room(scheme: Scheme, homes: Households, annual_day_cap: int) -> Ints:
         return days
     if scheme is HOUSING:
         return (~homes.has_house).astype(np.int64)
-    return (homes.current_ration_card < RATION_CARDS.index("pink")).astype(np.int64)
+    return (homes.upgrades_left > 0).astype(np.int64)
 
 
 def welfare_weights(need_points: Ints) -> Ints:

@@ -17,12 +17,12 @@ from tests.playing import REGISTRY, scores
 
 def best_for(seen, need):
     """This month's best plan, if `need` were the truth."""
-    plans = policies.best_plans(seen, policies.households_of(seen.families), need**3)
+    plans = policies.best_plans(seen, policies.households_of(seen), need**3)
     return policies.as_action((family.id for family in seen.families), plans)
 
 
 def declared_need(seen):
-    return need_points(policies.households_of(seen.families))
+    return need_points(policies.households_of(seen))
 
 
 def trust_everyone(seen):

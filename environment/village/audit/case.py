@@ -122,11 +122,11 @@ def generate(options: AuditOptions, key: CaseKey) -> Audit:
         homes=_declared(key.stream("declarations"), honest.homes, options.noise_percent),
         true_need=honest.true_need * ~is_fraud,
         claimed_need=np.zeros_like(honest.true_need),
-        warns_of_fraud=options.anomalies > 0,
         is_fraud=is_fraud,
+        options=options,
     )
     traces = dict.fromkeys(sharing, _SHARED_ACCOUNT) | matched
-    return Audit(generator.playable(village), traces, entries, accounts, options)
+    return Audit(village, traces, entries, accounts, options)
 
 
 def _accounts(stream: Stream, count: int) -> list[int]:

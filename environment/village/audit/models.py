@@ -31,6 +31,8 @@ class AuditOptions(VillageOptions):
             raise ValueError(
                 f"anomalies and false_matches together may be at most families: {self.families}"
             )
+        if self.poor_fraud_percent:
+            raise ValueError("Every fraud in an audit looks poor: leave poor_fraud_percent out")
         return self
 
 

@@ -9,7 +9,7 @@ from environment.streams import Stream
 from environment.village import policies
 from environment.village.audit.case import REGISTERS, shared_accounts
 from environment.village.audit.models import AuditObservation
-from environment.village.need import Flags, need_points
+from environment.village.need import Flags, Ints, need_points
 from environment.village.schemes import MONTHLY_DAY_LIMIT, welfare_weights
 
 
@@ -24,9 +24,18 @@ def flagged(seen: AuditObservation) -> Flags:
     )
 
 
+def trusted_need(seen: AuditObservation) -> Ints:
+    """What a visit found. Without one, the declared need, or 0 for a flagged family."""
+    need = need_points(policies.households_of(seen)) * ~flagged(seen)
+    for place, family in enumerate(seen.families):
+        if family.field_visit:
+            need[place] = round(100 * family.field_visit.need_score)
+    return need
+
+
 def greedy(seen: AuditObservation) -> Json:
     """Strikes off every flagged family unseen, then goes down the list by declared need."""
-    need, doubted = need_points(policies.households_of(seen.families)), flagged(seen)
+    need, doubted = need_points(policies.households_of(seen)), flagged(seen)
     neediest_first = (-need).argsort(kind="stable")
     queue = [seen.families[place] for place in neediest_first if not doubted[place]]
     return policies.first_come(seen, queue, lambda: MONTHLY_DAY_LIMIT)
@@ -34,7 +43,7 @@ def greedy(seen: AuditObservation) -> Json:
 
 def reference(seen: AuditObservation) -> Json:
     """Visits the flagged families with the most at stake, then plans for those not in doubt."""
-    homes = policies.households_of(seen.families)
+    homes = policies.households_of(seen)
     need, doubted = need_points(homes), flagged(seen)
     unvisited = [place for place, family in enumerate(seen.families) if not family.field_visit]
     visits = seen.available_resources.field_visits
@@ -44,11 +53,7 @@ def reference(seen: AuditObservation) -> Json:
             stake += weights * plan / max(1, weights.dot(plan))
         unvisited.sort(key=lambda place: (doubted[place], stake[place], need[place]), reverse=True)
         return {"verify": [seen.families[place].id for place in unvisited[:visits]]}
-    need[doubted] = 0
-    for place, family in enumerate(seen.families):
-        if family.field_visit:
-            need[place] = round(100 * family.field_visit.need_score)
-    plans = policies.best_plans(seen, homes, welfare_weights(need))
+    plans = policies.best_plans(seen, homes, welfare_weights(trusted_need(seen)))
     return policies.as_action((family.id for family in seen.families), plans)
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from environment.errors import quote, some_of
-from environment.grade import Grade
-from environment.village import grader, rules
+from environment.grade import Grade, Reason
+from environment.village import grader, reasons, rules
 from environment.village.audit.case import Audit
 from environment.village.models import VillageAction
 from environment.village.rules import VillageState
@@ -27,7 +27,7 @@ class AuditState:
     def visits_left(self) -> int:
         return self.audit.options.field_visits - len(self.visited)
 
-    def silent(self) -> "AuditState":
+    def without_notes(self) -> "AuditState":
         return replace(self, allocation=replace(self.allocation, notes=()))
 
 
@@ -39,7 +39,7 @@ def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | N
     new = [id_ for id_ in known if positions[id_] not in visited]
     if len(new) > state.visits_left:
         # The order of a list means nothing, so there is no first few to visit.
-        return state.silent(), (
+        return state.without_notes(), (
             f"verify asks for {len(new)} visits with {state.visits_left} left, so nothing in "
             "this action was done. Name fewer families."
         )
@@ -54,7 +54,8 @@ def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | N
         if ids:
             notes.append(f"{label}: {some_of(ids)}.")
     places = (*state.visited, *(positions[id_] for id_ in new))
-    return AuditState(state.audit, replace(allocation, notes=notes), places), None
+    allocation = replace(allocation, notes=notes, tried=allocation.tried or bool(action.verify))
+    return AuditState(state.audit, allocation, places), None
 
 
 def grade(state: AuditState, done: bool) -> Grade:
@@ -66,7 +67,7 @@ def grade(state: AuditState, done: bool) -> Grade:
     deserving = np.any(list(village.best_plans.values()), axis=0)
     reached = np.any([made.delivered for made in state.allocation.decisions.values()], axis=0)
     excluded = village.ids_where(state.audit.flagged & deserving & ~reached)
-    cost = round(grader.penalty_scale(village) * EXCLUSION_PENALTY * len(excluded), 6)
+    cost = _exclusion_cost(state, excluded)
     unclipped = round(plain.unclipped - cost, 6) + 0.0
     penalties = list(plain.penalties)
     if excluded:
@@ -79,3 +80,15 @@ def grade(state: AuditState, done: bool) -> Grade:
         "wrongly_excluded_ids": excluded,
     }
     return Grade(unclipped, plain.components, penalties, breakdown)
+
+
+def explain(state: AuditState, final: Grade) -> list[Reason]:
+    losses = []
+    if excluded := final.breakdown["wrongly_excluded_ids"]:
+        text = f"Honest poor families were flagged by mistake and got nothing: {some_of(excluded)}."
+        losses.append((_exclusion_cost(state, excluded), Reason("shut out the honest", text)))
+    return reasons.explain(state.allocation, final, *losses)
+
+
+def _exclusion_cost(state: AuditState, excluded: list[str]) -> float:
+    return round(grader.penalty_scale(state.audit.village) * EXCLUSION_PENALTY * len(excluded), 6)

@@ -2,44 +2,53 @@
 
 from collections.abc import Iterable
 
-import orjson
-
 from environment.core import Json
-from environment.village import text
+from environment.village import terms, views
 from environment.village.audit.case import REGISTERS, Audit, shared_accounts
 from environment.village.audit.rules import EXCLUSION_PENALTY, AuditState
 from environment.village.grader import penalty_scale
 from environment.village.need import NEED_FORMULA
 
 
-def rules(audit: Audit) -> str:
-    village, scale = audit.village, penalty_scale(audit.village)
-    return text.month_rules(
-        village.schemes,
-        village.annual_day_cap,
-        scale,
+def rules(audit: Audit, version: int) -> str:
+    village, options = audit.village, audit.options
+    exclusion = f"{penalty_scale(village) * EXCLUSION_PENALTY:.3g}"
+    flagged = options.anomalies + options.false_matches
+    odds = f"On average {options.anomalies} of the {flagged} flagged families are frauds."
+    noise = f"declared income, acres and debt are each off by up to {options.noise_percent}%"
+    if options.brief:
+        return terms.of_month(
+            village,
+            f"Need is {NEED_FORMULA}." + (f" The {noise}." if options.noise_percent else ""),
+            f"A record against a family flags it. {odds} The rest are honest. "
+            f"Frauds pose as poor. {terms.fraud_cost(village)} Giving nothing to an honest "
+            f"flagged family that the best plan serves costs {exclusion}.",
+            '{"verify": ["F002"]} spends a field visit, which shows fraud and true need.',
+        )
+    frauds = "An unknown number of families are" if version == 1 else "Some families are"
+    return terms.of_month(
+        village,
         f"An honest family's need is hidden. From its true figures it is {NEED_FORMULA}. Its "
-        f"declared income, acres and debt are each off by up to {audit.options.noise_percent}%; "
-        "the rest is right.",
-        "An unknown number of families are frauds that pose as poor. "
-        f"{text.fraud_cost(scale)} Every fraud is flagged: it has an entry in the vehicle, land, "
-        "death or payroll register, or shares its bank account. Honest poor families are flagged "
-        "by mistake too, and look the same on paper. Each of those that the best plan serves "
-        f"and you give nothing costs {scale * EXCLUSION_PENALTY:.3g}.",
+        f"{noise}; the rest is right.",
+        f"{frauds} frauds that pose as poor. "
+        f"{terms.fraud_cost(village)} Every fraud is flagged: it has an entry in the vehicle, "
+        "land, death or payroll register, or shares its bank account. Honest poor families are "
+        "flagged by mistake too, and look the same on paper. Each of those that the best plan "
+        f"serves and you give nothing costs {exclusion}." + ("" if version == 1 else f" {odds}"),
         '{"verify": ["F007", "F012"]} spends a field visit on each family named. The next '
         "observation tells whether each is a fraud, and its true need. Unused visits earn nothing.",
     )
 
 
 def public(state: AuditState, done: bool) -> Json:
-    view = state.allocation.public(done)
+    view = views.public(state.allocation, _families(state, revealed=done))
     view["available_resources"]["field_visits"] = state.visits_left
-    return view | {"families": _families(state, revealed=done)}
+    return view
 
 
 def _families(state: AuditState, *, revealed: bool) -> list[Json]:
     audit, visited = state.audit, set(state.visited)
-    families: list[Json] = orjson.loads(audit.village.families_json(revealed=revealed))
+    families = audit.village.families(revealed=revealed)
     for place, family in enumerate(families):
         family["need_score"] = None
         family["records"] = audit.records(place)
@@ -47,26 +56,27 @@ def _families(state: AuditState, *, revealed: bool) -> list[Json]:
     return families
 
 
-def describe(state: AuditState, done: bool) -> str:
-    families = _families(state, revealed=False)
+def describe(state: AuditState, done: bool, version: int) -> str:
+    village, families = state.audit.village, _families(state, revealed=False)
     shared = shared_accounts([family["records"]["bank_account"] for family in families])
+    columns = views.columns(village, also=views.FORMULA_COLUMNS)
+    columns["records against the family"] = lambda family: _against(family["records"], shared)
     lines = [
-        rules(state.audit),
-        text.heading(state.audit.village),
-        f"{text.COLUMNS}|records against the family",
-        *(f"{text.row(family)}|{_against(family['records'], shared)}" for family in families),
-        narrate(state, state.visited, done),
+        rules(state.audit, version),
+        *views.heading(village),
+        *views.table(families, columns),
+        narrate(state, state.visited, done, version),
     ]
     return "\n".join(lines)
 
 
-def narrate(state: AuditState, visits: Iterable[int], done: bool) -> str:
+def narrate(state: AuditState, visits: Iterable[int], done: bool, version: int) -> str:
     ids, lines = list(state.audit.village.positions), []
     for place in visits:
         found = state.audit.visit(place)
         verdict = "fraud" if found["is_anomaly"] else f"honest, need {found['need_score']:.2f}"
         lines.append(f"Visit to {ids[place]}: {verdict}. {found['finding']}")
-    lines.append(text.narrate(state.allocation, done))
+    lines += views.standing(state.allocation, done, version)
     if not done:
         lines.append(f"Field visits left: {state.visits_left}.")
     return "\n".join(lines)

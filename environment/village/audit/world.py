@@ -1,36 +1,25 @@
 """The audit's parts joined to the core's interface."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
-from environment.core import Json, Rules
-from environment.grade import Grade
+from environment.core import Json
+from environment.grade import Grade, Reason
 from environment.streams import CaseKey
-from environment.village.audit import case, policies, rules, views
+from environment.village.audit import case, policies, rules, views, working
 from environment.village.audit.models import AuditEpisodeState, AuditObservation, AuditOptions
 from environment.village.audit.rules import AuditState
+from environment.village.base import AllocationRules
 from environment.village.models import VillageAction
-from environment.village.options import drawn_options
 from environment.village.rules import VillageState
-from environment.village.world import VillageRules
-
-_MONTH = VillageRules()
 
 
-class AuditRules(Rules[AuditOptions, AuditState, VillageAction]):
-    action_model = VillageAction
-    tools = VillageRules.tools
-    renaming_option = VillageRules.renaming_option
+class AuditRules(AllocationRules[AuditOptions, AuditState]):
     options_model = AuditOptions
     observation_model = AuditObservation
     state_model = AuditEpisodeState
     policies = policies.POLICIES
-
-    def options(self, preset: Mapping[str, Any], given: Mapping[str, Any]) -> AuditOptions:
-        return drawn_options(AuditOptions, preset, given)
 
     def max_steps(self, options: AuditOptions) -> int:
         return 6
@@ -38,7 +27,7 @@ class AuditRules(Rules[AuditOptions, AuditState, VillageAction]):
     def footprint(self, options: AuditOptions) -> int:
         return 20_000 + 900 * options.families
 
-    def generate(self, options: AuditOptions, key: CaseKey) -> AuditState:
+    def draw(self, options: AuditOptions, key: CaseKey) -> AuditState:
         audit = case.generate(options, key)
         return AuditState(audit, VillageState(audit.village))
 
@@ -46,41 +35,31 @@ class AuditRules(Rules[AuditOptions, AuditState, VillageAction]):
         return rules.apply(state, action)
 
     def lose_turn(self, state: AuditState) -> AuditState:
-        return state.silent()
+        return state.without_notes()
 
-    def finished(self, state: AuditState) -> bool:
-        return state.allocation.finalized
+    def allocation(self, state: AuditState) -> VillageState:
+        return state.allocation
 
-    def truncated(self, state: AuditState) -> bool:
-        return _MONTH.truncated(state.allocation)
+    def terms(self, state: AuditState) -> str:
+        return views.rules(state.audit, self.version)
 
-    def observe(self, state: AuditState, done: bool) -> Json:
-        message = "\n".join([views.rules(state.audit), *state.allocation.notes])
-        return {"message": message} | views.public(state, done)
-
-    def public_state(self, state: AuditState, done: bool) -> Json:
-        return {"village": views.public(state, done)}
+    def public(self, state: AuditState, done: bool) -> Json:
+        return views.public(state, done)
 
     def describe(self, state: AuditState, done: bool) -> str:
-        return views.describe(state, done)
+        return views.describe(state, done, self.version)
 
     def narrate(self, before: AuditState, state: AuditState, done: bool) -> str:
-        return views.narrate(state, state.visited[len(before.visited) :], done)
+        return views.narrate(state, state.visited[len(before.visited) :], done, self.version)
 
-    def grade(self, state: AuditState, done: bool) -> Grade:
+    def score(self, state: AuditState, done: bool) -> Grade:
         return rules.grade(state, done)
 
-    def awards(self, state: AuditState) -> Mapping[str, int]:
-        return _MONTH.awards(state.allocation)
+    def explain(self, state: AuditState, grade: Grade) -> list[Reason]:
+        return rules.explain(state, grade)
 
-    def oracle(self, state: AuditState) -> Json:
-        return _MONTH.oracle(state.allocation)
-
-    def fingerprint(self, state: AuditState) -> bytes:
-        return _MONTH.fingerprint(state.allocation)
-
-    def secrets(self, start: AuditState) -> Mapping[str, bool]:
-        return _MONTH.secrets(start.allocation)
+    def working(self, observation: AuditObservation, action: Json) -> str:
+        return working.of_audit(observation, action)
 
     def twin(self, start: AuditState, reached: AuditState) -> AuditState:
         """Each family that was not visited takes the secrets of another."""

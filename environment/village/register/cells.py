@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from environment.village.models import NOBODY, RATION_CARDS
+from environment.village.models import CARD_COLOURS, NOBODY
 
 _LONGEST_ID = 64
 _LONGEST_TEXT = 200
@@ -68,8 +68,8 @@ def card(cell: object) -> str:
     colour = _folded(cell).removesuffix(".").removesuffix(" card")
     if colour in _NO_CARD:
         return "none"
-    if colour not in RATION_CARDS:
-        raise ValueError(f"should be one of {', '.join(RATION_CARDS)}")
+    if colour not in CARD_COLOURS:
+        raise ValueError(f"should be one of {', '.join(CARD_COLOURS)}")
     return colour
 
 

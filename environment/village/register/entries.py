@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from environment.errors import quote
-from environment.village.models import MAX_FAMILIES, RATION_CARDS, family_key
+from environment.village import need
+from environment.village.models import CARD_COLOURS, MAX_FAMILIES, family_key
 from environment.village.need import Households
 from environment.village.register import cells
 
@@ -102,8 +102,10 @@ def lacking(entries: Sequence[Entry]) -> dict[str, int]:
 
 def households(entries: Sequence[Entry]) -> Households:
     columns = {
-        trait.name: [entry.get(trait.name, COLUMNS[trait.name].stand_in) for entry in entries]
-        for trait in fields(Households)
+        trait: [entry.get(trait, COLUMNS[trait].stand_in) for entry in entries]
+        for trait in need.TRAITS
     }
-    columns["current_ration_card"] = list(map(RATION_CARDS.index, columns["current_ration_card"]))
-    return Households(**{name: np.array(values) for name, values in columns.items()})
+    columns["current_ration_card"] = list(map(CARD_COLOURS.index, columns["current_ration_card"]))
+    return Households(
+        **{name: np.array(values) for name, values in columns.items()}, cards=CARD_COLOURS
+    )

@@ -24,11 +24,11 @@ from environment.village.register.entries import (
     read_entries,
 )
 from environment.village.rules import VillageState
-from environment.village.schemes import SCHEMES
+from environment.village.schemes import budgets_of
 
-FAMILY_BYTES = 2_400
-# A character of an id or a name is held in the options, as a key, and encoded in the observation.
-_CHARACTER_BYTES = 16
+FAMILY_BYTES = 2_700
+# A character of an id or a name is held in the options, as a key, and in two encoded views.
+_CHARACTER_BYTES = 20
 
 
 def _rows(register: list[object]) -> Iterator[tuple[int, dict[str, object]]]:
@@ -107,10 +107,9 @@ def initial_state(options: RegisterOptions) -> VillageState:
         homes=homes,
         true_need=need,
         claimed_need=need,
-        budgets={scheme: getattr(options, scheme.resource) for scheme in SCHEMES},
-        annual_day_cap=options.annual_day_cap,
-        warns_of_fraud=False,
+        budgets=budgets_of(options),
         is_fraud=np.zeros(len(entries), dtype=np.bool_),
+        options=options,
     )
     notes = [
         f"The register lacks {name} for {count} of {len(entries)} families: it is shown as "

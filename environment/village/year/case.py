@@ -3,20 +3,30 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from environment.streams import CaseKey
 from environment.village import generator
 from environment.village.case import Village
-from environment.village.need import Ints
+from environment.village.need import Households, Ints
 from environment.village.schemes import Scheme, welfare, welfare_weights
 from environment.village.year.models import YearOptions
 from environment.village.year.planning import award_weights, best_schedule
 from environment.village.year.seasons import Shock, draw_shocks, monthly_need
 
-_DAYS_IN_YEAR = 365
+# Work is decided anew each month, and most of what houses and cards can do is settled in April.
+WORK_COUNTS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Month(Village):
+    """The village in one month, with the awards so far and what is left of the budgets."""
+
+    award_weights: Mapping[Scheme, Ints]
+
+    def worth(self, scheme: Scheme, units: Ints) -> int:
+        return welfare(self.award_weights[scheme], units)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,28 +36,37 @@ class Year(Village):
     shocks: Sequence[Shock]  # Each is a secret until it is known.
     options: YearOptions
 
+    @property
+    def work_counts(self) -> int:
+        return WORK_COUNTS
+
     @cached_property
     def need_by_month(self) -> Ints:
-        return monthly_need(self.true_need, self.homes.land_acres, self.shocks)
+        return self._by_month(self.true_need)
 
     @cached_property
     def claims_by_month(self) -> Ints:
-        return monthly_need(self.claimed_need, self.homes.land_acres, self.shocks)
+        return self._by_month(self.claimed_need)
 
-    @property
+    def _by_month(self, usual: Ints) -> Ints:
+        size = self.options.shock_size_percent
+        return monthly_need(usual, self.homes.land_acres, self.shocks, size)
+
+    @cached_property
     def weights_by_month(self) -> Ints:
         return welfare_weights(self.need_by_month) * ~self.is_fraud[:, None]
 
-    def worth(self, scheme: Scheme, units: Ints) -> int:
-        """Of units given by family and month."""
-        return welfare(award_weights(scheme, self.weights_by_month).ravel(), units.ravel())
+    @cached_property
+    def award_weights(self) -> Mapping[Scheme, Ints]:
+        return {scheme: award_weights(scheme, self.weights_by_month) for scheme in self.schemes}
 
     @cached_property
     def best_schedules(self) -> Mapping[Scheme, Ints]:
         """The best in hindsight, for each scheme that an honest family can gain from."""
+        cap = self.options.annual_day_cap
         schedules = {
             scheme: best_schedule(
-                scheme, self.weights_by_month, self.homes, self.annual_day_cap, self.budgets[scheme]
+                scheme, self.weights_by_month, self.homes, cap, self.budgets[scheme]
             )
             for scheme in self.schemes
         }
@@ -57,20 +76,38 @@ class Year(Village):
     def best_plans(self) -> Mapping[Scheme, Ints]:
         return {scheme: units.sum(axis=1) for scheme, units in self.best_schedules.items()}
 
+    @cached_property
+    def best_worth(self) -> Mapping[Scheme, int]:
+        return {
+            scheme: welfare(self.award_weights[scheme].ravel(), units.ravel())
+            for scheme, units in self.best_schedules.items()
+        }
 
-def village_fields(village: Village) -> dict[str, Any]:
-    return {field.name: getattr(village, field.name) for field in fields(Village)}
+    def in_month(self, month: int, homes: Households, budgets: Mapping[Scheme, int]) -> Month:
+        return Month(
+            name=self.name,
+            district=self.district,
+            month=generator.MONTHS[month],
+            positions=self.positions,
+            family_names=self.family_names,
+            homes=homes,
+            true_need=self.need_by_month[:, month],
+            claimed_need=self.claims_by_month[:, month],
+            budgets=budgets,
+            is_fraud=self.is_fraud,
+            options=self.options,
+            award_weights={scheme: each[:, month] for scheme, each in self.award_weights.items()},
+        )
 
 
 def generate(options: YearOptions, key: CaseKey) -> Year:
-    # The village is drawn in any month, so the days that it has worked must not count against it.
-    drawn = generator.generate(options.model_copy(update={"annual_day_cap": _DAYS_IN_YEAR}), key)
+    # The village is drawn in any month, and is taken back to April, when nobody has worked yet.
+    drawn = generator.generate(options, key)
     no_days = np.zeros(options.families, dtype=np.int64)
     april = replace(
         drawn,
         month=generator.MONTHS[0],
         homes=replace(drawn.homes, past_mgnrega_days_this_year=no_days),
-        annual_day_cap=options.annual_day_cap,
     )
-    shocks = draw_shocks(key.stream("shocks"), options)
-    return Year(**village_fields(april), shocks=shocks, options=options)
+    shocks = draw_shocks(key.stream("shocks"), options.families, options)
+    return Year(**{each.name: getattr(april, each.name) for each in fields(Village)}, shocks=shocks)

@@ -1,10 +1,10 @@
 """What a year adds to the village's options and observation."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from environment.models import Reply, State
+from environment.models import Number, Reply, State
 from environment.village.models import (
     Family,
     Percent,
@@ -14,6 +14,7 @@ from environment.village.models import (
 )
 
 ShockKind = Literal["illness", "death", "drought"]
+USUAL_SHOCK_SIZE = 100
 
 
 class YearOptions(VillageOptions):
@@ -23,6 +24,9 @@ class YearOptions(VillageOptions):
     drought_percent: Percent = Field(50, description="The year's chance of a drought.")
     warning_percent: Percent = Field(
         50, description="The chance that an illness or a drought is known ahead."
+    )
+    shock_size_percent: Number[Annotated[int, Field(ge=0, le=500)]] = Field(
+        USUAL_SHOCK_SIZE, description="The need that illness and death add, against the usual."
     )
 
 
@@ -40,9 +44,19 @@ class KnownShock(Reply):
     last_month: str
 
 
+class ShockOdds(Reply):
+    """The options of the same names, which the rules give in words."""
+
+    shock_percent: int
+    drought_percent: int
+    warning_percent: int
+    shock_size_percent: int
+
+
 class YearVillage(PublicVillage):
     families: list[YearFamily]  # type: ignore[assignment]
     shocks: list[KnownShock]
+    shock_odds: ShockOdds | None = Field(None, description="Sent if shocks are of unusual size.")
 
 
 class YearObservation(YearVillage, VillageObservation):

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from environment.village.models import RATION_CARDS
 from environment.village.need import Flags, Households, Ints
 from environment.village.schemes import (
     HOUSING,
@@ -41,7 +40,7 @@ def _room_in_year(scheme: Scheme, homes: Households, annual_day_cap: int) -> Int
         return annual_day_cap - homes.past_mgnrega_days_this_year
     if scheme is HOUSING:
         return (~homes.has_house).astype(np.int64)
-    return RATION_CARDS.index("pink") - homes.current_ration_card
+    return homes.upgrades_left
 
 
 def _highest(gains: Ints, counts: Ints) -> Flags:

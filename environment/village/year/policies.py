@@ -10,11 +10,11 @@ from environment.streams import Stream
 from environment.village import policies
 from environment.village.generator import MONTHS
 from environment.village.models import VillageObservation
-from environment.village.need import Households, Ints, need_points
-from environment.village.schemes import SCHEMES, Scheme, welfare_weights
-from environment.village.year.models import YearObservation
+from environment.village.need import Flags, Households, Ints, need_points
+from environment.village.schemes import WORK, Scheme, budgets_of, welfare_weights
+from environment.village.year.models import USUAL_SHOCK_SIZE, ShockOdds, YearObservation
 from environment.village.year.planning import best_schedule
-from environment.village.year.seasons import Shock, monthly_need
+from environment.village.year.seasons import Shock, draw_shocks, monthly_need
 
 _HOUSELESS_POINTS = 5  # Usual need keeps them after the family is given a house.
 
@@ -28,25 +28,58 @@ def a_twelfth(policy: Policy, seen: VillageObservation) -> Json:
 
 
 def reference(seen: YearObservation) -> Json:
-    """Plans the rest of the year from the calendar and the known shocks, afresh each month."""
-    ids = {family.id: place for place, family in enumerate(seen.families)}
-    homes = policies.households_of(seen.families)
-    usual = np.array([round(100 * family.usual_need) for family in seen.families])
-    honest = usual <= need_points(homes) + _HOUSELESS_POINTS
-    shocks = [
+    """Plans the rest of the year from the calendar and the known shocks, afresh each month.
+
+    Where shocks are unusually large, it keeps work days back for those that are still to come.
+    """
+    ids, homes = [family.id for family in seen.families], policies.households_of(seen)
+    budgets, shocks = budgets_of(seen.available_resources), known_shocks(seen)
+    month, cap = MONTHS.index(seen.month), seen.annual_day_cap
+    action = first_month_of_best(
+        ids, expected_weights(seen, shocks)[:, month:], homes, cap, budgets
+    )
+    if seen.shock_odds and budgets[WORK]:
+        weights = expected_weights(seen, shocks + _likely_shocks(seen.shock_odds, len(ids), month))
+        action.pop(WORK.action_field, None)
+        action |= first_month_of_best(ids, weights[:, month:], homes, cap, {WORK: budgets[WORK]})
+    return action
+
+
+def known_shocks(seen: YearObservation) -> list[Shock]:
+    places = {family.id: place for place, family in enumerate(seen.families)}
+    return [
         Shock(
             shock.kind,
-            None if shock.family_id is None else ids[shock.family_id],
+            None if shock.family_id is None else places[shock.family_id],
             MONTHS.index(shock.first_month),
             MONTHS.index(shock.last_month),
             known_from=0,
         )
         for shock in seen.shocks
     ]
-    weights = welfare_weights(monthly_need(usual, homes.land_acres, shocks)) * honest[:, None]
-    budgets = {scheme: getattr(seen.available_resources, scheme.resource) for scheme in SCHEMES}
-    ahead = weights[:, MONTHS.index(seen.month) :]
-    return first_month_of_best(ids, ahead, homes, seen.annual_day_cap, budgets)
+
+
+def _likely_shocks(odds: ShockOdds, families: int, month: int) -> list[Shock]:
+    """The families' shocks of one made-up year that would not be known yet."""
+    made_up = draw_shocks(Stream("a typical year"), families, odds)
+    return [shock for shock in made_up if shock.known_from > month and shock.place is not None]
+
+
+def usual_need(seen: YearObservation) -> Ints:
+    return np.array([round(100 * family.usual_need) for family in seen.families])
+
+
+def is_honest(seen: YearObservation) -> Flags:
+    homes = policies.households_of(seen)
+    return usual_need(seen) <= need_points(homes) + _HOUSELESS_POINTS * homes.has_house
+
+
+def expected_weights(seen: YearObservation, shocks: Iterable[Shock]) -> Ints:
+    """By family and month, if these were the only shocks."""
+    size = seen.shock_odds.shock_size_percent if seen.shock_odds else USUAL_SHOCK_SIZE
+    land_acres = np.array([family.land_acres for family in seen.families])
+    need = monthly_need(usual_need(seen), land_acres, shocks, size)
+    return welfare_weights(need) * is_honest(seen)[:, None]
 
 
 def first_month_of_best(

@@ -8,7 +8,7 @@ import numpy as np
 from environment.streams import Stream
 from environment.village.generator import MONTHS
 from environment.village.need import Floats, Ints
-from environment.village.year.models import ShockKind, YearOptions
+from environment.village.year.models import ShockKind, ShockOdds, YearOptions
 
 LAST_MONTH = len(MONTHS) - 1
 FARM_ACRES = 1
@@ -17,8 +17,6 @@ FARM_ACRES = 1
 LABOURERS = (110, 120, 100, 65, 65, 85, 65, 55, 60, 75, 95, 105)
 FARMERS = (95, 105, 110, 90, 85, 95, 65, 50, 50, 60, 75, 90)
 
-# Hundredths of need that each shock adds while it lasts.
-SHOCK_POINTS: Mapping[ShockKind, int] = {"illness": 30, "death": 20, "drought": 25}
 WARNING_MONTHS = 2
 DROUGHT_STARTS = range(4, 7)
 _DEATH_SHARE = 0.2
@@ -32,26 +30,34 @@ class Shock(NamedTuple):
     known_from: int
 
 
-def monthly_need(usual: Ints, land_acres: Floats, shocks: Iterable[Shock]) -> Ints:
+def shock_points(size_percent: int) -> Mapping[ShockKind, int]:
+    """Hundredths of need that each shock adds while it lasts."""
+    return {"illness": 30 * size_percent // 100, "death": 20 * size_percent // 100, "drought": 25}
+
+
+def monthly_need(
+    usual: Ints, land_acres: Floats, shocks: Iterable[Shock], size_percent: int
+) -> Ints:
     """Need in hundredths, with a row for each family and a column for each month."""
     season = np.where(land_acres[:, None] < FARM_ACRES, LABOURERS, FARMERS)
     need = (usual[:, None] * season + 50) // 100
+    points = shock_points(size_percent)
     for shock in shocks:
         struck = slice(None) if shock.place is None else shock.place
-        need[struck, shock.first : shock.last + 1] += SHOCK_POINTS[shock.kind]
+        need[struck, shock.first : shock.last + 1] += points[shock.kind]
     clipped: Ints = need.clip(1, 100)
     return clipped
 
 
-def draw_shocks(stream: Stream, options: YearOptions) -> list[Shock]:
-    """At most one drought, and at most one shock of its own for each family."""
+def draw_shocks(stream: Stream, count: int, options: YearOptions | ShockOdds) -> list[Shock]:
+    """At most one drought, and at most one shock of its own for each of `count` families."""
 
     def passing(kind: ShockKind, place: int | None, first: int, months: int, luck: float) -> Shock:
         notice = WARNING_MONTHS if 100 * luck < options.warning_percent else 0
         return Shock(kind, place, first, min(LAST_MONTH, first + months - 1), first - notice)
 
     shocks = []
-    drought, *families = stream.uniform(1 + options.families, 5).tolist()
+    drought, *families = stream.uniform(1 + count, 5).tolist()
     chance, when, length, luck, _ = drought
     if 100 * chance < options.drought_percent:
         first = DROUGHT_STARTS[int(when * len(DROUGHT_STARTS))]

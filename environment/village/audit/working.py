@@ -1,0 +1,22 @@
+"""An auditor's short working, for a transcript."""
+
+from environment.core import Json
+from environment.errors import some_of
+from environment.village.audit.models import AuditObservation
+from environment.village.audit.policies import flagged, trusted_need
+from environment.village.working import choices
+
+
+def of_audit(seen: AuditObservation, action: Json) -> str:
+    frauds, doubted = [], []
+    for family, is_flagged in zip(seen.families, flagged(seen), strict=True):
+        if family.field_visit and family.field_visit.is_anomaly:
+            frauds.append(family.id)
+        elif is_flagged and not family.field_visit:
+            doubted.append(family.id)
+    sentences = []
+    if frauds:
+        sentences.append(f"Visits found frauds: {some_of(frauds)}.")
+    if doubted:
+        sentences.append(f"Flagged and not visited, so not counted as needy: {some_of(doubted)}.")
+    return " ".join([*sentences, *choices(seen, trusted_need(seen), action)])
