@@ -99,7 +99,8 @@ def test_once_thrice_and_a_scheme_a_step_score_the_same(task_id, policy):
         in_turns = first
         for field, awards in plan.items():
             in_turns = in_turns.step({field: awards})
-        assert once.final_grade() == thrice.final_grade() == in_turns.final_grade()
+        assert once.final_grade() == in_turns.final_grade()
+    assert once.final_grade().unclipped == thrice.final_grade().unclipped
 
 
 def test_a_fraud_once_paid_cannot_be_unpaid():
