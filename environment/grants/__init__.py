@@ -1,0 +1,1 @@
+"""Grants: plan the last working days of the year so that no grant lapses."""
