@@ -1,0 +1,204 @@
+"""How version 2 reads a reply: each form that is accepted, and each that is refused."""
+
+import json
+
+import pytest
+
+from environment.policies import shown
+from environment.readers.near_json import MAX_OBJECTS
+from environment.readers.reasoning import split_reasoning
+from environment.readers.version_1 import MAX_OBJECTS_IN_TEXT
+from tests.playing import start
+
+WORK = {"mgnrega_allocation": {"F006": 26, "F014": 26}}
+PLAN = WORK | {"finalize": True}
+TEXT, WORK_TEXT = json.dumps(PLAN), json.dumps(WORK)
+HOUSE = {"pm_awas_allocation": ["F007"]}
+DRAFT = '{"mgnrega_allocation": {"F003": 26}, "finalize": true}'
+FORM = "take_application_form"
+TAKE = {"action": FORM}
+ASK = {"action_type": "ask_citizen", "fields": ["age"]}
+
+ACCEPTED = {
+    "hard": [
+        (f"<think>{DRAFT}</think>{TEXT}", PLAN),
+        (f"<THINK>{DRAFT}</THINK>{TEXT}", PLAN),
+        (f"{DRAFT}</think>{TEXT}", PLAN),
+        (f"<think>a</think>{DRAFT}</think>{TEXT}", PLAN),
+        (f"<think><think>{DRAFT}</think>{TEXT}", PLAN),
+        (f"{TEXT}<think>{DRAFT}</think>", PLAN),
+        (f"<think>a</think>{TEXT}<think>Or {DRAFT}", PLAN),
+        (f"[THINK]{DRAFT}[/THINK]{TEXT}", PLAN),
+        (f"<think><reasoning>a</reasoning>{DRAFT}</think>{TEXT}", PLAN),
+        (f"<|channel|>analysis<|message|>{DRAFT}<|end|><|channel|>final<|message|>{TEXT}", PLAN),
+        ('<think>Start with {"mgn</think>' + TEXT, PLAN),
+        ("<think>It's {'a': 'b</think>" + TEXT, PLAN),
+        ("<think>" + '{"F001": 1} ' * 2 * MAX_OBJECTS + "</think>" + TEXT, PLAN),
+        ("<think>" + '{"F001": 1, and so on ' * 200 + "</think>" + TEXT, PLAN),
+        (json.dumps({"reasoning": f"<think>{DRAFT}"} | PLAN), PLAN),
+        (json.dumps(PLAN | {"note": "</think><answer>x</answer> \\boxed{y}"}), PLAN),
+        (json.dumps(json.dumps({"reasoning": "<think>"} | PLAN)), PLAN),
+        (json.dumps(f"<think>{DRAFT}</think>{TEXT}"), PLAN),
+        ({"mgnrega_allocation": f"<think>{DRAFT}</think>{TEXT}"}, PLAN),
+        ({"Thought": ["The poorest", "first"], "action": PLAN}, PLAN),
+        ('{"reasoning": "Two\nlines", ' + TEXT[1:], PLAN),
+        ({"name": "allocate", "arguments": PLAN}, PLAN),
+        ({"name": "allocate", "arguments": TEXT}, PLAN),
+        (f'<tool_call>\n{{"name": "allocate", "parameters": {TEXT}}}\n</tool_call>', PLAN),
+        (f'[TOOL_CALLS][{{"name": "allocate", "arguments": {TEXT}, "id": "a1"}}]', PLAN),
+        (
+            {"tool_calls": [{"type": "function", "function": {"name": "allocate", "args": PLAN}}]},
+            PLAN,
+        ),
+        ({"action": "allocate", "action_input": PLAN}, PLAN),
+        ("allocate(mgnrega_allocation={'F006': 26, 'F014': 26}, finalize=True)", PLAN),
+        (
+            '<function=allocate><parameter=mgnrega_allocation>\n{"F006": 26, "F014": 26}\n'
+            "</parameter><parameter=finalize>true</parameter></function>",
+            PLAN,
+        ),
+        ('{"mgnrega_allocation": {"F006": 26, // it\'s: {\n"F014": 26,}, "finalize": true}', PLAN),
+        ("{/* a */ mgnrega_allocation: {F006: 26, F014: 26}, # b\n finalize: true}", PLAN),
+        (repr(PLAN), PLAN),
+        (f"<answer>{TEXT}</answer> It beats {DRAFT}", PLAN),
+        (f"{DRAFT} <answer>{TEXT}", PLAN),
+        (f"$\\boxed{{{TEXT}}}$", PLAN),
+        (f"\\boxed{TEXT}", PLAN),
+        ("\\boxed{" + TEXT.replace("{", "\\{").replace("}", "\\}").replace("_", "\\_") + "}", PLAN),
+        (f"That is \\boxed{{52}} days. {TEXT}", PLAN),
+        (f"{TEXT} That is \\boxed{{52}} days.", PLAN),
+        (f"{TEXT}<|im_end|>", PLAN),
+        (f'{WORK_TEXT} Then {{"finalize": true}}', PLAN),
+        (f'{WORK_TEXT}. Then I end the month with {{"finalize": true}}', PLAN),
+        (f"```json\n{WORK_TEXT}\n```\n```json\n{json.dumps(HOUSE)}\n```", WORK | HOUSE),
+        (f"{TEXT}\n{TEXT}", PLAN),
+        (f"Maybe {json.dumps(HOUSE)}? No. {WORK_TEXT}", WORK),
+        (f'Later I will send {{"finalize": true}}. For now: {WORK_TEXT}', WORK),
+        (f'A draft, {{"mgnrega_allocation": {{"F003": 26, ...}}}}. In full: {TEXT}', PLAN),
+        (f"{WORK_TEXT} Next month I send {{}}.", WORK),
+    ],
+    "year": [
+        ('<think>Maybe {"finalize": true}? No, wait a month.</think>\n{}', {}),
+        ('Maybe {"finalize": true}? No, wait a month.\n```json\n{}\n```', {}),
+        ('{"reasoning": "Wait for the dry months."}', {}),
+        ('{"name": "allocate", "arguments": {}}', {}),
+        ("\\boxed{{}}", {}),
+    ],
+    "dog_license": [
+        (f'<think>Not {{"action": "pay_fee"}} yet.</think>\n{FORM}', TAKE),
+        (f'Not {{"action": "pay_fee"}} yet.\n{FORM}', TAKE),
+        (f"<think>pay_fee</think>{FORM}<|im_end|>", TAKE),
+        (f"<answer>{FORM}</answer>", TAKE),
+        (f'Not {{"action": "pay_fee"}}. <ANSWER> {FORM} </ANSWER> That is all.', TAKE),
+        (f"\\boxed{{{FORM}}}", TAKE),
+        ("So: \\(\\boxed{\\text{take\\_application\\_form}}\\).", TAKE),
+        ({"action": f"<think>pay_fee</think>{FORM}"}, TAKE),
+        (json.dumps(TAKE | {"message": "<think>"}), TAKE),
+        ({"name": "act", "arguments": TAKE}, TAKE),
+        ({"reason": "It is needed."} | TAKE, TAKE),
+    ],
+    "advisor_medium": [
+        ('{"name": "ask_citizen", "arguments": {"fields": ["age"]}}', ASK),
+        ('{"action": "ask_citizen", "fields": ["age"]}', ASK),
+        ('{"ask_citizen": {"fields": ["age"]}}', ASK),
+        ('ask_citizen({"fields": ["age"]})', ASK),
+        ('[TOOL_CALLS]ask_citizen[ARGS]{"fields": ["age"]}', ASK),
+        ('<function=ask_citizen>{"fields": ["age"]}</function>', ASK),
+        ('[ask_citizen(fields=["age"])]', ASK),
+        (f'{{"action_type": "request_documents"}} is too early. {json.dumps(ASK)}', ASK),
+    ],
+}
+REFUSED = {
+    "hard": [
+        (f"<think>One idea is {DRAFT}, but that family is well off, so", "all reasoning"),
+        (f"<think>{DRAFT}</think>", "all reasoning"),
+        (f"<think><reasoning>a</reasoning>{DRAFT}", "all reasoning"),
+        (f"<think><answer>{DRAFT}</answer>", "all reasoning"),
+        ({"mgnrega_allocation": f"<think>{DRAFT}"}, "all reasoning"),
+        (f"Maybe {DRAFT}. No.</think>I cannot decide.", "no JSON object"),
+        *((f"{DRAFT} Better: {TEXT[:end]}", "broken") for end in range(1, len(TEXT))),
+        (f'{{"action": {TEXT}', "broken"),
+        (f'{{"reasoning": "I could send {PLAN!r} but', "broken"),
+        (f'{{"verify": oh dear, "action": {TEXT}}}', "broken"),
+        (f"\\boxed{{{TEXT}", "stops before"),
+        ('{"mgnrega_allocation": {"F006": 26}, "mgnrega_allocation": {"F014": 26}}', "repeated"),
+        ('{"mgnrega_allocation": {"F006": 26, "F006": 2}}', "repeated"),
+        ("{'finalize': true, finalize: false}", "repeated"),
+        ({"finalize": True, "FINALIZE": False}, "repeated"),
+        ({"mgnrega_allocation": '{"F006": 26, "F006": 2}', "finalize": True}, "repeated"),
+        ({"mgnrega_allocation": '{"F006": 26, "F006": 2}'}, "repeated"),
+        ("allocate(finalize=True, verify={'a': 1, 'a': 2})", "repeated"),
+        (f"{DRAFT}\n{TEXT}", "two values"),
+        (f"Work: {WORK_TEXT} Houses: {json.dumps(HOUSE)}", "two objects"),
+        ({"name": "observe", "arguments": {}}, "Unknown tool"),
+        ({"plan": PLAN}, "Unknown name 'plan'"),
+        ('{"mgnrega_allocation": {"F006": NaN}}', "not finite"),
+        ('{"verify": ["\\ud800"]}', "broken"),
+        ('{"a":' * 100_000, "nests deeper"),
+        ('{"a": 1}' * (MAX_OBJECTS + 1), f"more than {MAX_OBJECTS}"),
+    ],
+    "dog_license": [
+        (f"<think>{FORM}", "all reasoning"),
+        (f"<answer>{FORM}", "stops before"),
+        (f"\\boxed{{{FORM}", "stops before"),
+        (f'{json.dumps(TAKE)} then {{"action": "pay_fee"}}', "two values"),
+    ],
+    "advisor_medium": [({"name": "query_scheme", "arguments": ASK}, "two values")],
+}
+
+
+def cases(table):
+    return [
+        pytest.param(task_id, *row, id=f"{task_id}-{ascii(row[0])[-40:]}")
+        for task_id, rows in table.items()
+        for row in rows
+    ]
+
+
+@pytest.mark.parametrize(("task_id", "reply", "action"), cases(ACCEPTED))
+def test_a_reply_that_means_one_action_is_that_action(task_id, reply, action):
+    played, clean = start(task_id).step(reply), start(task_id).step(action)
+    assert played.error is None
+    assert shown(played) == shown(clean)
+    assert played.final_grade() == clean.final_grade()
+
+
+@pytest.mark.parametrize(("task_id", "reply", "cause"), cases(REFUSED))
+def test_any_other_costs_a_turn_and_says_why(task_id, reply, cause):
+    played = start(task_id).step(reply)
+    assert played.unread_replies == 1
+    assert cause in played.error
+    assert played.final_grade().total == 0
+
+
+def test_version_1_still_plays_the_draft():
+    reply = f"<think>One idea is {DRAFT}, but"
+    assert start("easy", task_version=1).step(reply).done
+    assert not start("easy").step(reply).done
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (repr(PLAN), "double quotes"),
+        ('{"a":' * 100_000, "nests too deeply"),
+        ('{"a": 1}' * (MAX_OBJECTS_IN_TEXT + 1), f"more than {MAX_OBJECTS_IN_TEXT}"),
+    ],
+    ids=["single quotes", "deep", "many"],
+)
+def test_version_1_still_refuses_what_it_did(reply, cause):
+    assert cause in start("hard", task_version=1).step(reply).error
+
+
+@pytest.mark.parametrize(
+    ("reply", "parts"),
+    [
+        (" plain ", ("", " plain ")),
+        ("<think> a </think>\n b", ("a", "b")),
+        ("a</think>b", ("a", "b")),
+        ("b<think>a", ("a", "b")),
+        ('{"note": "<think>"}', ("", '{"note": "<think>"}')),
+    ],
+)
+def test_reasoning_is_told_from_the_answer(reply, parts):
+    assert split_reasoning(reply) == parts
