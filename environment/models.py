@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
+import orjson
 from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -80,6 +82,17 @@ class ResetParams(Form):
     actions: list[Any] = Field(
         default_factory=list, description="Moves to play at once, to fork or restore an episode."
     )
+
+    # An exported row has every column, each of one type, and can be passed to a reset as it is.
+    @field_validator("options", mode="before")
+    @classmethod
+    def _decode_options(cls, options: object) -> object:
+        return orjson.loads(options) if isinstance(options, str) else options
+
+    @field_validator("seal_id")
+    @classmethod
+    def _drop_empty_seal_id(cls, seal_id: str | None) -> str | None:
+        return seal_id or None
 
     @model_validator(mode="after")
     def _check_pairs(self) -> Self:

@@ -22,10 +22,12 @@ RUN_ELSEWHERE = (
     *("make ", "pip install", "pytest "),  # .ci/run
     *("uvicorn ", "panchayat serve"),  # tests/client
     "panchayat check  ",  # tests/test_contract.py runs the same checks on every task.
+    "python examples/ray_rollouts.py",  # tests/peers
     *("vf-eval ", "python examples/train_numpy.py"),  # tests/peers and tests/training
 )
 NEED_DOCKER_OR_A_MODEL = (
     *("docker ", "transformers serve", "python examples/trl_grpo.py"),
+    "python examples/train_small_model.py",
     "OPENAI_API_KEY=none OPENAI_BASE_URL",
 )
 
