@@ -29,7 +29,7 @@ def budget(options: PermitOptions) -> int:
     return (_LONGEST_WALK + 1) * errands + 2 * options.departments
 
 
-def generate(options: PermitOptions, key: CaseKey) -> Office:
+def generate(options: PermitOptions, key: CaseKey, *, old_wording: bool) -> Office:
     """Small offices recur, so an office's identity decides which split it belongs to."""
     naming, structure = key.stream("names"), key.stream("structure")
     bureaus = naming.shuffled(names.BUREAUS)[: options.departments - 1]
@@ -38,10 +38,10 @@ def generate(options: PermitOptions, key: CaseKey) -> Office:
     for _ in range(_MAX_DRAWS):
         if options.tiny:
             bureaus = _restocked(bureaus, naming)
-        draft = _Draft(options, structure, bureaus, *sundries)
+        draft = _Draft(options, structure, bureaus, *sundries, old_wording=old_wording)
         office = draft.office()
         if _POOLS[identity(office, named=options.tiny) % len(_POOLS)] == key.pool:
-            return _staffed(office, draft.circles, options, key.stream("words"))
+            return _staffed(office, draft, key.stream("words"))
     raise PanchayatError(
         "bad_parameters", f"These options give no office in the {key.split} split."
     )
@@ -89,8 +89,10 @@ class _Draft:
         bureaus: list[names.Bureau],
         kept_names: list[str],
         expiring_names: list[str],
+        *,
+        old_wording: bool,
     ) -> None:
-        self.options, self.stream = options, stream
+        self.options, self.stream, self.old_wording = options, stream, old_wording
         self.places = [bureau.id for bureau in bureaus]
         forms = (f"form_{number}" for number in count(2))
         self.stock = {bureau.id: chain(bureau.papers, forms) for bureau in bureaus}
@@ -204,16 +206,17 @@ class _Draft:
         for original in self.stream.shuffled(tree[1:])[: self.options.substitutes]:
             other = self._add()
             other.requires, other.keeps = original.requires, original.keeps
+            if not self.old_wording:
+                original.milestone = f"{'_or_'.join(sorted([original.name, other.name]))}_obtained"
             other.milestone = original.milestone
             for group in chain.from_iterable(paper.requires for paper in tree):
                 if group == [original.name]:
                     group.append(other.name)
 
 
-def _staffed(
-    office: Office, circles: list[_Circle], options: PermitOptions, stream: Stream
-) -> Office:
+def _staffed(office: Office, draft: _Draft, stream: Stream) -> Office:
     """Add the clerks. Only a clerk's words tell the question that helps from those that don't."""
+    options, circles = draft.options, draft.circles
     actions = {place: dict(found.actions) for place, found in office.departments.items()}
     words = {place: [] if options.tiny else [stream.choice(names.GREETINGS)] for place in actions}
     questions = options.questions if circles else 0
@@ -225,8 +228,10 @@ def _staffed(
         actions[place][f"ask_about_{topic}"] = (
             actions[place].pop(circle.question)._replace(says=answer)
         )
+        same_clerk = place == circle.blocked.place and not draft.old_wording
+        tips = names.OWN_TIPS if same_clerk else names.TIPS
         words[circle.blocked.place].append(
-            stream.choice(names.TIPS).format(paper=paper, place=spoken(place), topic=spoken(topic))
+            stream.choice(tips).format(paper=paper, place=spoken(place), topic=spoken(topic))
         )
     for place, idle in topics.items():
         for topic in idle:

@@ -14,7 +14,7 @@ from environment.permits.office import (
     spoken,
 )
 from environment.permits.rules import Case
-from environment.permits.solver import MAX_SEARCH, TooLargeError, ever_reached
+from environment.permits.solver import TooLargeError, ever_reached
 from environment.task_files.document import FlawError, opened
 
 MAX_ACTIONS = 500
@@ -104,7 +104,7 @@ def _prove(case: Case) -> None:
     except TooLargeError:
         raise FlawError(
             ("departments",),
-            f"Too large to solve exactly: the search passed its limit of {MAX_SEARCH:,} trials. "
+            "Too large to solve exactly: the search passed its limit. "
             "Have fewer papers that can be fetched in any order, or fewer that expire.",
         ) from None
     if not shortest:

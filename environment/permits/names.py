@@ -97,4 +97,11 @@ TIPS = (
     "I can't waive the {paper}, but at the {place} they turn helpful if you bring up {topic}.",
     "Between us, {topic} is what to mention at the {place} when the {paper} holds you up.",
 )
+# The same tips from the very clerk who can help.
+OWN_TIPS = (
+    "Stuck for want of the {paper}? Ask me about {topic}, right here in the {place}.",
+    "A man with no {paper} got through last week, after he raised {topic} here in the {place}.",
+    "I can't waive the {paper}, but here in the {place} we turn helpful if you bring up {topic}.",
+    "Between us, {topic} is what to mention here in the {place} when the {paper} holds you up.",
+)
 WAY_ROUND = "Since you ask, I can issue a provisional {paper}. It will do for the {blocked}."

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 MAX_NAME_LENGTH = 80
 MAX_BUDGET = 500
+NOTHING = "do_nothing"
 
 
 def spoken(name: str) -> str:
@@ -27,6 +28,10 @@ class Service(NamedTuple):
     @property
     def is_door(self) -> bool:
         return self.leads_to is not None and not (self.requires or self.gives or self.reveals)
+
+    @property
+    def is_talk(self) -> bool:
+        return not (self.gives or self.reveals or self.milestone or self.leads_to)
 
 
 def doors_to(departments: Iterable[str]) -> dict[str, Service]:
@@ -56,6 +61,9 @@ class Office:
     expires: Mapping[str, int] = field(default_factory=dict)
     goal: str = ""
     budget: int = 0
+
+    def service(self, move: Move) -> Service:
+        return self.departments[move.department].actions[move.action]
 
     def services(self) -> Iterator[tuple[str, str, Service]]:
         for place, department in self.departments.items():

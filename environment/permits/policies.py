@@ -7,11 +7,10 @@ from functools import partial
 
 from environment.core import Json, Policy
 from environment.permits.models import FoundDepartment, Notice, PermitObservation
-from environment.permits.office import Department, Move, Office, Service, doors_to, spoken
+from environment.permits.office import NOTHING, Department, Move, Office, Service, doors_to, spoken
 from environment.permits.solver import Route, TooLargeError, ever_reached, solve_from
 from environment.streams import Stream
 
-NOTHING = "do_nothing"
 # Stands for whatever exploring will teach. No real paper has a capital in its name.
 _NEWS = "News"
 _SENTENCE_END = re.compile(r"[.?!]")

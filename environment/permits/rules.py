@@ -1,6 +1,6 @@
 """A visit to an office, and what one step does to it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +8,9 @@ from typing import NamedTuple
 from environment.errors import quote
 from environment.permits.office import Department, Move, Office, Service
 from environment.permits.solver import Route, solve
+
+# Paper -> the steps in which it can still be used, or None if it lasts.
+Held = Mapping[str, int | None]
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,7 @@ class Step(NamedTuple):
 class PermitState(NamedTuple):
     case: Case
     place: str
-    # Paper -> the steps in which it can still be used, or None if it lasts.
-    held: Mapping[str, int | None]
+    held: Held
     found: tuple[str, ...]
     revealed: frozenset[str] = frozenset()
     milestones: tuple[str, ...] = ()
@@ -46,8 +48,11 @@ class PermitState(NamedTuple):
     done_once: frozenset[Move] = frozenset()
     tried_since_gain: frozenset[Move] = frozenset()
     idle_steps: int = 0
+    refusals: int = 0
+    repeats: int = 0
     words: str = ""
     events: tuple[str, ...] = ()
+    old_wording: bool = False
 
     @property
     def office(self) -> Office:
@@ -60,6 +65,15 @@ class PermitState(NamedTuple):
     @property
     def won(self) -> bool:
         return self.office.permit in self.held
+
+    @property
+    def entered(self) -> set[str]:
+        """`found`, without the departments that only a guide has shown."""
+        return {self.place, *(step.move.department for step in self.trail)}
+
+    def missing(self, service: Service) -> list[tuple[str, ...]]:
+        """The requirements that the papers in hand don't meet."""
+        return [group for group in service.requires if self.held.keys().isdisjoint(group)]
 
     def knows_of(self, action: str) -> bool:
         return action not in self.case.office.hidden or action in self.revealed
@@ -80,12 +94,13 @@ class PermitState(NamedTuple):
         return known or group
 
 
-def arrive(case: Case) -> PermitState:
+def arrive(case: Case, *, old_wording: bool = False) -> PermitState:
     office = case.office
     clerk = office.departments[office.start].clerk
     others = sorted(office.departments.keys() - {office.start}) if case.guide else []
     found = (office.start, *others)
-    return PermitState(case, office.start, office.fresh(office.holding), found, words=clerk)
+    held = office.fresh(office.holding)
+    return PermitState(case, office.start, held, found, words=clerk, old_wording=old_wording)
 
 
 def apply(state: PermitState, action: str) -> tuple[PermitState, str | None]:
@@ -93,8 +108,7 @@ def apply(state: PermitState, action: str) -> tuple[PermitState, str | None]:
     if service is None or not state.knows_of(action):
         offered = ", ".join(state.on_offer(state.place)) or "nothing"
         return waste(state, action), f"There is no {quote(action)} here. On offer: {offered}."
-    missing = [group for group in service.requires if state.held.keys().isdisjoint(group)]
-    if missing:
+    if missing := state.missing(service):
         lacking = ", ".join(" or ".join(state.posted(group)) for group in missing)
         return waste(state, action), f"For {action} you still need: {lacking}."
     return _serve(state, Move(state.place, action), service), None
@@ -111,7 +125,8 @@ def _serve(state: PermitState, move: Move, service: Service) -> PermitState:
     office, place = state.office, service.leads_to or state.place
     given = office.fresh(service.gives)
     held, expiries = _aged(
-        {p: left for p, left in state.held.items() if p not in service.keeps and p not in given}
+        {p: left for p, left in state.held.items() if p not in service.keeps and p not in given},
+        shown=() if state.old_wording else service.requires,
     )
     new = [paper for paper in given if paper not in state.held or paper in office.expires]
     secrets = [name for name in service.reveals if name not in state.revealed]
@@ -139,16 +154,26 @@ def _serve(state: PermitState, move: Move, service: Service) -> PermitState:
     return _logged(after, move, refused=False, gained=gained)
 
 
-def _aged(held: Mapping[str, int | None]) -> tuple[dict[str, int | None], list[str]]:
-    return (
-        {paper: left and left - 1 for paper, left in held.items() if left != 1},
-        [f"Your {paper} has expired." for paper, left in held.items() if left == 1],
-    )
+def _aged(
+    held: Held, shown: Sequence[tuple[str, ...]] = ()
+) -> tuple[dict[str, int | None], list[str]]:
+    """The papers a step later, and a line for each that ran out. `shown` were asked for."""
+    lines = [
+        f"Your {paper} was still good for this step, but not for the next."
+        if any(paper in group for group in shown)
+        else f"Your {paper} has expired."
+        for paper, left in held.items()
+        if left == 1
+    ]
+    return {paper: left and left - 1 for paper, left in held.items() if left != 1}, lines
 
 
 def _logged(state: PermitState, move: Move, *, refused: bool, gained: bool) -> PermitState:
+    repeated = move in state.tried_since_gain
     return state._replace(
-        trail=(*state.trail, Step(move, refused, repeated=move in state.tried_since_gain)),
+        trail=(*state.trail, Step(move, refused, repeated)),
+        refusals=state.refusals + refused,
+        repeats=state.repeats + repeated,
         tried_since_gain=frozenset([move]) if gained else state.tried_since_gain | {move},
         idle_steps=0 if gained else state.idle_steps + 1,
     )

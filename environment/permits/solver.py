@@ -1,27 +1,34 @@
-"""The exact shortest win: Dijkstra's search over (facts, department, steps left on papers).
+"""The exact shortest win: a search over (facts, department, steps left on papers).
 
 A fact is a paper in hand or a revealed action, and a set of facts is a bit mask. Holding more is
 never worse, so the search may walk straight to each counter, skip the actions that can no longer
 help, and drop a state when an earlier one had as long left on every paper.
+
+Breadth first comes first: its choice among equally short wins is the route in stored grades. It
+tries every order of the errands, so an office with many is left to a best-first search.
 """
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
+from heapq import heappop, heappush
 from operator import ge
 from typing import NamedTuple
 
 from environment.permits.office import Move, Office
 
 MAX_SEARCH = 1_000_000
+MAX_BEST_FIRST_SEARCH = 400_000
 
 Route = tuple[Move, ...]
 Clocks = tuple[int, ...]
 State = tuple[int, str, Clocks]
+# State -> the fewest steps known, and the state and move that it was reached by.
+Best = dict[State, tuple[int, State, Move | None]]
 
 
 class TooLargeError(Exception):
-    """The search did more than MAX_SEARCH units of work: moves tried and states compared."""
+    """A search passed its limit of work: moves tried and states compared."""
 
 
 class _Errand(NamedTuple):
@@ -42,7 +49,13 @@ def solve(office: Office) -> Route | None:
 def solve_from(
     office: Office, place: str, held: Mapping[str, int | None], revealed: Collection[str]
 ) -> Route | None:
-    return _Search(office, office.hidden.difference(revealed)).run(place, held)
+    hidden = office.hidden.difference(revealed)
+    try:
+        search = _Search(office, hidden, MAX_SEARCH)
+        return search.breadth_first(search.start(place, held))
+    except TooLargeError:
+        search = _Search(office, hidden, MAX_BEST_FIRST_SEARCH)
+        return search.best_first(search.start(place, held))
 
 
 def _walks(office: Office, hidden: Collection[str]) -> dict[str, dict[str, Route]]:
@@ -87,7 +100,7 @@ def ever_reached(office: Office) -> tuple[set[str], set[str]]:
 
 
 class _Search:
-    def __init__(self, office: Office, hidden: Collection[str]) -> None:
+    def __init__(self, office: Office, hidden: Collection[str], most_work: int) -> None:
         self.bits: dict[str, int] = {}
         self.walks = _walks(office, hidden)
         self.permit = self.mask([office.permit])
@@ -110,7 +123,7 @@ class _Search:
         self.expiring = self.perishable = self.mask(office.expires)
         for errand in self.errands:
             self.perishable |= errand.keeps
-        self.work = 0
+        self.work, self.most_work = 0, most_work
         self.aged = cache(self._aged)
         self.useful_by_facts: dict[int, list[_Errand]] = {}
 
@@ -145,34 +158,90 @@ class _Search:
             self.useful_by_facts[lasting] = useful
         return self.useful_by_facts[lasting]
 
-    def run(self, place: str, held: Mapping[str, int | None]) -> Route | None:
-        start = (self.mask(held), place, tuple(held.get(paper) or 0 for paper in self.expires))
-        # State -> the fewest steps known, and the state and move that it was reached by.
-        best: dict[State, tuple[int, State, Move | None]] = {start: (0, start, None)}
+    def start(self, place: str, held: Mapping[str, int | None]) -> State:
+        return self.mask(held), place, tuple(held.get(paper) or 0 for paper in self.expires)
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > self.most_work:
+            raise TooLargeError
+
+    def moves_to_try(self, state: State) -> int:
+        facts, _, clocks = state
+        return len(self.useful(facts)) * (1 + len(clocks))
+
+    def breadth_first(self, start: State) -> Route | None:
+        best: Best = {start: (0, start, None)}
         by_steps: dict[int, list[State]] = defaultdict(list, {0: [start]})
         settled: dict[tuple[int, str], list[Clocks]] = defaultdict(list)
         while by_steps:
             steps = min(by_steps)
-            for state in by_steps.pop(steps):
+            layer, worthwhile = by_steps.pop(steps), []
+            if won := next((state for state in layer if state[0] & self.permit), None):
+                return self.route_to(won, best)
+            # A whole layer is paid for before it is expanded, so a hopeless one takes no time.
+            for state in layer:
                 facts, place, clocks = state
-                if facts & self.permit:
-                    return self.route_to(state, best)
                 earlier = settled[facts & ~self.expiring, place]
-                self.work += len(earlier)
-                if self.work > MAX_SEARCH:
-                    raise TooLargeError
-                if earlier and any(all(map(ge, others, clocks)) for others in earlier):
-                    continue
-                earlier.append(clocks)
-                for cost, after, move in self.successors(facts, place, clocks):
+                self.spend(len(earlier))
+                if not any(all(map(ge, others, clocks)) for others in earlier):
+                    earlier.append(clocks)
+                    worthwhile.append(state)
+                    self.spend(self.moves_to_try(state))
+            for state in worthwhile:
+                for cost, after, move in self.successors(*state):
                     if after not in best or steps + cost < best[after][0]:
                         best[after] = steps + cost, state, move
                         by_steps[steps + cost].append(after)
         return None
 
+    def best_first(self, start: State) -> Route | None:
+        """A*. Of states that promise the same, the furthest on and then the freshest goes first.
+
+        A state waits under its parent's bound, and gets its own only when its turn comes.
+        """
+        best: Best = {start: (0, start, None)}
+        queue = [(0, 0, 0, start)]
+        while queue:
+            promised, minus_steps, minus_freshness, state = heappop(queue)
+            steps, (facts, place, _) = -minus_steps, state
+            if steps > best[state][0]:
+                continue
+            if facts & self.permit:
+                return self.route_to(state, best)
+            bound = steps + self.fewest_steps(facts, place)
+            if bound > promised:
+                heappush(queue, (bound, minus_steps, minus_freshness, state))
+                continue
+            self.spend(self.moves_to_try(state))
+            for cost, after, move in self.successors(*state):
+                total = steps + cost
+                if after not in best or total < best[after][0]:
+                    best[after] = total, state, move
+                    heappush(queue, (max(promised, total), -total, -sum(after[2]), after))
+        return None
+
+    def fewest_steps(self, facts: int, place: str) -> int:
+        """A lower bound: the errands that alone can meet a need, and a door to each one's room."""
+        needs, errands = [self.permit], {}
+        for need in needs:
+            errand = None if need & facts else self.sole_givers.get(need)
+            if errand and errand.move not in errands:
+                errands[errand.move] = errand
+                needs += errand.needs
+        self.spend(len(needs))
+        free_entry = {e.ends_at for e in errands.values() if e.ends_at != e.move.department}
+        return len(errands) + len({move.department for move in errands} - free_entry - {place})
+
+    @cached_property
+    def sole_givers(self) -> dict[int, _Errand]:
+        """Need -> its errand, for each need that only one errand meets."""
+        needs = {self.permit, *(need for errand in self.errands for need in errand.needs)}
+        givers = {need: [e for e in self.errands if e.gives & need] for need in needs}
+        return {need: errands[0] for need, errands in givers.items() if len(errands) == 1}
+
     def successors(self, facts: int, place: str, clocks: Clocks) -> list[tuple[int, State, Move]]:
         reach, errands, found = self.walks[place], self.useful(facts), []
-        self.work += len(errands) * (1 + len(clocks))
         for move, ends_at, needs, keeps, gives in errands:
             walk = reach.get(move.department)
             if walk is None:
@@ -199,7 +268,7 @@ class _Search:
             after.append(lifetime if bit & gives else 0 if bit & keeps else max(0, left - cost))
         return lapsed, spent, tuple(after)
 
-    def route_to(self, state: State, best: Mapping[State, tuple[int, State, Move | None]]) -> Route:
+    def route_to(self, state: State, best: Best) -> Route:
         route: Route = ()
         _, state, move = best[state]
         while move:

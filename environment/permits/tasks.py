@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 
 OFFICES = Path(__file__).with_name("offices")
 
+# A task at its newest version, and at its first.
+Versions = tuple[Task, Task]
+
 
 def _load(path: Path) -> "Loaded":
     # Imported late, so that a server starts without loading a YAML parser.
@@ -25,9 +29,10 @@ def _load(path: Path) -> "Loaded":
     return load(path)
 
 
-def _classic(task_id: str, name: str, description: str, difficulty: str, budget: int) -> Task:
+def _classic(task_id: str, name: str, description: str, difficulty: str, budget: int) -> Versions:
     """Listed from here, so that its file is read only when it is first played."""
-    return Task(
+    rules = FixedOfficeRules(budget, cache(lambda: _load(OFFICES / f"{task_id}.yaml").case))
+    task = Task(
         id=task_id,
         name=name,
         description=description,
@@ -35,22 +40,25 @@ def _classic(task_id: str, name: str, description: str, difficulty: str, budget:
         version=2,
         success_threshold=EFFICIENCY_FLOOR,
         same_for_every_seed=True,
-        rules=FixedOfficeRules(budget, cache(lambda: _load(OFFICES / f"{task_id}.yaml").case)),
+        rules=rules,
     )
+    return task, as_version_1(task, rules=rules.with_old_wording())
 
 
-def _generated(difficulty: str, name: str, description: str, **sizes: int) -> Task:
-    return Task(
+def _generated(difficulty: str, name: str, description: str, **sizes: int) -> Versions:
+    rules = GeneratedOfficeRules()
+    task = Task(
         id=f"permit_{difficulty}",
         name=name,
         description=description,
         difficulty=difficulty,
         version=2,
         success_threshold=EFFICIENCY_FLOOR,
-        rules=GeneratedOfficeRules(),
+        rules=rules,
         preset=preset(**sizes),
         levels=LEVELS,
     )
+    return task, as_version_1(task, rules=rules.with_old_wording())
 
 
 _TASKS = (
@@ -105,11 +113,12 @@ _TASKS = (
 )
 
 
-def _read_office(task_id: str, path: Path) -> tuple[Task, Task]:
-    """Version 1 is a hash of the office, and the next number reads replies as version 2 does."""
+def _read_office(task_id: str, path: Path) -> Versions:
+    """Version 1 is a hash of the office, and the next number plays as version 2 does."""
     loaded = _load(path)
     office = loaded.case.office
     first_version = version_of(asdict(office))
+    rules = FixedOfficeRules(office.budget, lambda: loaded.case)
     task = Task(
         id=task_id,
         name=loaded.name,
@@ -118,16 +127,16 @@ def _read_office(task_id: str, path: Path) -> tuple[Task, Task]:
         version=first_version + 1,
         success_threshold=EFFICIENCY_FLOOR,
         same_for_every_seed=True,
-        rules=FixedOfficeRules(office.budget, lambda: loaded.case),
-        based_on=_TASKS[0].id,
+        rules=rules,
+        based_on="dog_license",
     )
-    return task, as_version_1(task, version=first_version)
+    return task, as_version_1(task, version=first_version, rules=rules.with_old_wording())
 
 
 PERMITS = World(
     name="permits",
     description="Get a permit out of departments whose papers depend on one another.",
-    tasks=(*_TASKS, *map(as_version_1, _TASKS)),
+    tasks=tuple(chain.from_iterable(_TASKS)),
     board="permits",
     read_task_file=_read_office,
 )

@@ -89,7 +89,7 @@ def narrate(before: PermitState, state: PermitState) -> str:
     """A department's notices are read out on the first visit, and later only if they change."""
     if state.place not in before.found:
         move = state.trail[-1].move
-        farewell = state.office.departments[move.department].actions[move.action].says
+        farewell = state.office.service(move).says
         lines = [*_said(farewell), *state.events, *_board(state, state.place)]
     elif state.place != before.place:
         offered = ", ".join(state.on_offer(state.place))

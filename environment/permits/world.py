@@ -1,14 +1,17 @@
 """The permit office's parts, joined to the core's interface."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 from environment.core import Json, OptionsT, Rules
 from environment.errors import PanchayatError
-from environment.grade import Grade
+from environment.grade import Grade, Reason
 from environment.permits import generator, grader, policies, rules, views
+from environment.permits.explanation import explain
 from environment.permits.models import NoOptions, PermitAction, PermitObservation, PermitOptions
-from environment.permits.office import Department, Move, Service
+from environment.permits.office import NOTHING, Department, Move, Service
 from environment.permits.rules import Case, PermitState
 from environment.permits.shape import identity
 from environment.permits.solver import TooLargeError, solve_from
@@ -36,6 +39,13 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     action_model = PermitAction
     observation_model = PermitObservation
     policies = policies.POLICIES
+    old_wording = False
+
+    def with_old_wording(self) -> Self:
+        """These rules with version 1's tips, milestone names and word of an expiry."""
+        old = copy(self)
+        old.old_wording = True
+        return old
 
     def apply(self, state: PermitState, action: PermitAction) -> tuple[PermitState, str | None]:
         return rules.apply(state, action.action)
@@ -58,6 +68,12 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     def grade(self, state: PermitState, done: bool) -> Grade:
         return grader.grade(state, done)
 
+    def partial_credit(self, state: PermitState) -> float:
+        return grader.partial_credit(state)
+
+    def explain(self, state: PermitState, grade: Grade) -> list[Reason]:
+        return explain(state)
+
     def working(self, observation: PermitObservation, action: Json) -> str:
         return working(observation, action["action"])
 
@@ -69,7 +85,7 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
             rest = solve_from(state.office, state.place, state.held, state.revealed)
         except TooLargeError:
             rest = None
-        return {"action": rest[0].action if rest else policies.NOTHING}
+        return {"action": rest[0].action if rest else NOTHING}
 
     def fingerprint(self, state: PermitState) -> bytes:
         return identity(state.office, named=state.case.tiny).to_bytes(8)
@@ -88,7 +104,8 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
             if place not in reached.found:
                 actions["shortcut"] = Service(gives=(office.permit,))
                 departments[place] = Department(actions, "Another name", "Other words.", "A hint.")
-        return rules.arrive(replace(start.case, office=replace(office, departments=departments)))
+        case = replace(start.case, office=replace(office, departments=departments))
+        return start._replace(case=case)
 
 
 class FixedOfficeRules(_OfficeRules[NoOptions]):
@@ -106,7 +123,7 @@ class FixedOfficeRules(_OfficeRules[NoOptions]):
         return _BYTES_A_STEP * self._budget
 
     def generate(self, options: NoOptions, key: CaseKey) -> PermitState:
-        return rules.arrive(self._case())
+        return rules.arrive(self._case(), old_wording=self.old_wording)
 
 
 class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
@@ -122,7 +139,7 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
 
     def generate(self, options: PermitOptions, key: CaseKey) -> PermitState:
         case = Case(
-            generator.generate(options, key),
+            generator.generate(options, key, old_wording=self.old_wording),
             step_cost=options.step_cost,
             guide=options.guide,
             short_rules=options.short_rules,
@@ -139,4 +156,16 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
             raise PanchayatError("bad_parameters", cause)
         if not 0 < shortest <= case.office.budget:
             raise RuntimeError(f"The generator made an office that can't be won: {key}")
-        return rules.arrive(case)
+        return rules.arrive(case, old_wording=self.old_wording)
+
+    def secrets(self, start: PermitState) -> dict[str, bool]:
+        """Whether each paper on the opening's notices is a decoy. Only a guide shows any."""
+        posted = (counter for place in start.found for counter in start.office.counters[place])
+        services = [service for *_, service in start.office.services()]
+        asked_for = {paper for s in services for group in s.requires for paper in group}
+        return {
+            paper: paper not in asked_for and paper != start.office.permit
+            for action, service in posted
+            if start.knows_of(action)
+            for paper in service.gives
+        }

@@ -95,3 +95,27 @@ def as_yaml(office):
 class _WithoutAliases(yaml.SafeDumper):
     def ignore_aliases(self, data):
         return True
+
+
+def one_room(actions, **keys):
+    room = {"clerk": "Next.", "actions": actions}
+    file = {"format": 1, "goal": "Get it.", "permit": "permit", "budget": 500, "start": "room"}
+    return yaml.dump(file | keys | {"departments": {"room": room}}, Dumper=_WithoutAliases)
+
+
+def expiring_office(lifetimes):
+    """The permit needs every paper at once, and each can be had in one step."""
+    expires = {f"p{n}": steps for n, steps in enumerate(lifetimes)}
+    actions = {f"get_{paper}": {"gives": paper} for paper in expires}
+    actions["apply"] = {"requires": list(expires), "gives": "permit"}
+    return one_room(actions, expires=expires)
+
+
+def keeping_office(clerks, each):
+    """The permit needs a stamp from every clerk, who keeps `each` papers for it."""
+    actions = {"apply": {"requires": [f"s{n}" for n in range(clerks)], "gives": "permit"}}
+    for clerk in range(clerks):
+        papers = [f"p{clerk}_{n}" for n in range(each)]
+        actions |= {f"get_{paper}": {"gives": paper} for paper in papers}
+        actions[f"stamp_{clerk}"] = {"keeps": papers, "gives": f"s{clerk}"}
+    return one_room(actions)
