@@ -8,6 +8,7 @@ from functools import partial
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 
 from api import openapi, openenv, page, root, websocket
@@ -42,6 +43,14 @@ def create_app(settings: Settings) -> FastAPI:
     app = FastAPI(
         openapi_url=None, lifespan=lifespan, exception_handlers={HTTPException: _no_route}
     )
+    if settings.allowed_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.allowed_origins,
+            allow_methods=["GET", "POST", "DELETE"],
+            allow_headers=["*"],
+            expose_headers=["Retry-After", "WWW-Authenticate"],
+        )
     # Routes are tried in turn, so the busiest go first.
     for route in sorted(documented + aliases + docs + page.routes(), key=_is_rarely_called):
         app.add_route(route.path, endpoint(route, service), methods=[route.method])

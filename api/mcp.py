@@ -1,21 +1,26 @@
 """MCP over JSON-RPC, in the one shape that suits both the official client and OpenEnv's."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
+from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
 from api.access import unauthorized
-from api.routing import Call
-from api.sessions import DEFAULT_SESSION, Seat, checked_session_id, new_session_id
+from api.decoding import ActionText, decode
+from api.routing import Call, is_live_session, json_response
+from api.sessions import SessionHandle, checked_session_id, new_session_id
 from api.store import Session
-from api.wire import decode, refusal_for, step_envelope
+from api.wire import refusal_for
 from environment import NAME, __version__
 from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError, explain, quote
 from environment.tools import OBSERVE
 from environment.world import World
+
+T = TypeVar("T")
 
 _PROTOCOL_VERSIONS = ("2025-03-26", "2025-06-18", "2025-11-25")
 _PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -36,32 +41,44 @@ class RpcRequest(BaseModel):
     ) = None
 
 
-async def over_http(world: World, call: Call) -> Json | None:
+async def over_http(world: World, call: Call) -> Json | Response | None:
     try:
         message = decode(call.body)
     except PanchayatError as error:
         if not call.trusted:
             raise unauthorized() from None
-        return _failure(None, _PARSE_ERROR, error.detail)
+        return json_response(_failure(None, _PARSE_ERROR, error.detail), 400)
     if not call.trusted:
-        await _check_session_is_enough(call.seat(world), message)
-    return await answer(call.seat(world), world, message)
+        await _check_session_is_enough(call, message)
+    version = call.headers.get("mcp-protocol-version")
+    if version not in (None, *_PROTOCOL_VERSIONS):
+        supported = ", ".join(_PROTOCOL_VERSIONS)
+        detail = f"MCP-Protocol-Version {quote(version)} is not one of {supported}."
+        return json_response(_failure(None, _INVALID_REQUEST, detail), 400)
+    reply = await answer(call.session(world), world, message)
+    # OpenEnv's validator posts {} and wants status 200, where MCP would have 400.
+    if reply and reply.get("error", {}).get("code") == _INVALID_REQUEST and message != {}:
+        return json_response(reply, 400)
+    return reply
 
 
-async def _check_session_is_enough(seat: Seat, message: object) -> None:
+async def _check_session_is_enough(call: Call, message: object) -> None:
     """Knowing a live session's id lets an agent use its tools, and do nothing else."""
-    session_id: object = seat.session_id
+    session_id: object = call.named_session
     match message:
         case {"method": str(method)} if method.startswith("openenv/"):
             raise unauthorized()
         case {"params": {"session_id": named}} if named is not None:
             session_id = named
-    if session_id == DEFAULT_SESSION or not await seat.store.get(checked_session_id(session_id)):
+    if not await is_live_session(call.service, session_id):
         raise unauthorized()
 
 
-async def answer(seat: Seat, world: World, message: object) -> Json | None:
-    """The reply to one message, or None for a notification."""
+async def answer(session: SessionHandle, world: World, message: object) -> Json | None:
+    """The reply to one message, or None for a notification or a client's own response."""
+    match message:
+        case {"jsonrpc": "2.0", **rest} if "method" not in rest and {"result", "error"} & set(rest):
+            return None
     try:
         request = RpcRequest.model_validate(message)
     except ValidationError as error:
@@ -69,7 +86,7 @@ async def answer(seat: Seat, world: World, message: object) -> Json | None:
     if "id" not in request.model_fields_set:
         return None
     try:
-        result = await _result(seat, world, request.method, request.params or {})
+        result = await _result(session, world, request.method, request.params or {})
     except PanchayatError as error:
         if refusal_for(error.code).status == 503:
             raise
@@ -79,31 +96,39 @@ async def answer(seat: Seat, world: World, message: object) -> Json | None:
 
 
 async def call_tool(
-    seat: Seat, world: World, name: object, arguments: object
-) -> tuple[Json, Json | None]:
-    """The tool's result and, if the call took a step, that step's envelope."""
+    session: SessionHandle,
+    world: World,
+    name: object,
+    arguments: object,
+    render: Callable[[Episode], T],
+) -> tuple[Json, T | None]:
+    """The tool's result and, if the call took a step, what `render` makes of the episode."""
     if not isinstance(name, str):
         raise PanchayatError("unknown_tool", "Give the tool's name as a string.")
+
+    def played(episode: Episode) -> tuple[Json, T]:
+        result = _tool_result(episode.text(whole=False), failed=episode.error is not None)
+        return result, render(episode)
+
     try:
         if name == OBSERVE:
-            text = await seat.read(lambda episode: episode.text(whole=True))
+            text = await session.read(lambda episode: episode.text(whole=True))
             return _tool_result(text, failed=False), None
-        return await seat.step(world.action_of(name, arguments), _played)
+        if isinstance(arguments, ActionText):
+            return await session.step(arguments.with_fields(world.action_of(name, {})), played)
+        return await session.step(world.action_of(name, arguments), played)
     except PanchayatError as error:
         if error.code not in _TOLD_TO_THE_MODEL:
             raise
         return _tool_result(error.detail, failed=True), None
 
 
-def _played(episode: Episode) -> tuple[Json, Json]:
-    result = _tool_result(episode.text(whole=False), failed=episode.error is not None)
-    return result, step_envelope(episode)
-
-
-async def _result(seat: Seat, world: World, method: str, params: Json) -> Json:
-    shared = seat.service.shared
+async def _result(session: SessionHandle, world: World, method: str, params: Json) -> Json:
+    shared = session.service.shared
     if params.get("session_id") is not None:
-        seat = replace(seat, store=shared, session_id=checked_session_id(params["session_id"]))
+        session = replace(
+            session, store=shared, session_id=checked_session_id(params["session_id"])
+        )
     match method:
         case "initialize":
             asked = params.get("protocolVersion")
@@ -119,7 +144,8 @@ async def _result(seat: Seat, world: World, method: str, params: Json) -> Json:
             return {"tools": world.tool_definitions}
         case "tools/call":
             name, arguments = params.get("name"), params.get("arguments")
-            return (await call_tool(seat, world, name, arguments))[0]
+            result, _ = await call_tool(session, world, name, arguments, lambda episode: None)
+            return result
         case "openenv/session/create":
             await shared.put(session_id := new_session_id(), Session(None))
             return {"session_id": session_id}

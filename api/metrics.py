@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
@@ -18,7 +19,7 @@ class Metrics:
         self._own = CollectorRegistry()
         ProcessCollector(registry=self._own)
         counters = {
-            "episodes_started": ("Resets.", "task"),
+            "episodes_started": ("Resets and forks.", "task"),
             "episodes_finished": ("Episodes played to their end.", "task"),
             "steps": ("Steps played.", "task"),
             "refused_steps": ("Steps whose action was refused.", "task"),
@@ -41,7 +42,7 @@ class Metrics:
                 self._gauge("redis_session_bytes", "Their size, as counted for the cap."),
             ),
         }
-        self.store_up = self._gauge("redis_up", "1 while Redis is in use and answers.")
+        self.store_up = self._gauge("redis_up", "1 while Redis is in use and is a primary.")
         self.heavy_work = self._gauge("heavy_work_bytes", "Heavy work waiting.", summed=True)
 
     def _gauge(self, name: str, meaning: str, *, summed: bool = False) -> Gauge:
@@ -78,6 +79,7 @@ class Metrics:
     def exposition(self) -> str:
         registry = self._own
         if SHARED_FOLDER_VARIABLE in os.environ:
+            _forget_killed_workers(Path(os.environ[SHARED_FOLDER_VARIABLE]))
             registry = CollectorRegistry()
             MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return generate_latest(registry).decode()
@@ -85,3 +87,14 @@ class Metrics:
     def close(self) -> None:
         if SHARED_FOLDER_VARIABLE in os.environ:
             mark_process_dead(os.getpid())  # type: ignore[no-untyped-call]
+
+
+def _forget_killed_workers(folder: Path) -> None:
+    """A worker that was killed could not take its own gauges away."""
+    if os.name != "posix":  # Elsewhere signal 0 is no harmless probe.
+        return
+    for path in folder.glob("gauge_live*.db"):
+        try:
+            os.kill(int(path.stem.rpartition("_")[2]), 0)
+        except (ProcessLookupError, PermissionError):
+            path.unlink(missing_ok=True)

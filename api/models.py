@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from api.sessions import SESSION_ID_PATTERN
 from environment.models import Form, Number, Observation, Reply, ResetParams, Seed, Split
 from environment.policies import PolicyName
 from environment.registry import DEFAULT_TASKS
@@ -25,6 +26,17 @@ class BaselineRequest(Form):
     task_ids: list[str] = Field(list(DEFAULT_TASKS), min_length=1, max_length=50)
     policy: PolicyName = "greedy"
     seed: Seed = 0
+
+
+class ForkRequest(Form):
+    session_id: str | None = Field(
+        None, pattern=SESSION_ID_PATTERN, description="The copy's session. Left out: a new one."
+    )
+
+
+class ForkReply(Reply):
+    session_id: str
+    observation: Observation
 
 
 class StepRequest(BaseModel):
@@ -58,6 +70,14 @@ class GradeReply(Reply):
     total_reward: float
     penalties: list[str]
     breakdown: dict[str, Any]
+
+
+class FinalGradeReply(GradeReply):
+    grader_score: float = Field(description="The same as `total_reward`.")
+    success: bool
+    explanation: list[dict[str, str]] = Field(
+        description="Where points were lost: a `cause` and a `text` each, the costliest first."
+    )
 
 
 class RootStepReply(Reply):

@@ -23,7 +23,7 @@ MAX_TASKS_IN_REPLY = 1_000
 
 async def reset(world: World, call: Call) -> Json:
     params = ResetParams.read(call.json(), "reset parameters")
-    return await call.seat(world).reset(params, reset_envelope)
+    return await call.session(world).reset(params, reset_envelope)
 
 
 async def step(world: World, call: Call) -> Json:
@@ -32,17 +32,22 @@ async def step(world: World, call: Call) -> Json:
         raise PanchayatError(
             "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
         )
-    return await call.seat(world).step(body["action"], step_envelope, key=call.idempotency_key)
+    return await call.session(world).step(body["action"], step_envelope, key=call.idempotency_key)
 
 
 async def state(world: World, call: Call) -> Json:
-    return await call.seat(world).read(Episode.public_state)
+    return await call.session(world).read(Episode.public_state)
 
 
 async def health(call: Call) -> Json | Response:
     healthy = {"status": "healthy"}
     # The header lets a client learn that a token is needed without first being refused.
     return healthy if call.trusted else json_response(healthy, headers=challenge(call.headers))
+
+
+async def ready(call: Call) -> Json:
+    await call.service.shared.check_ready()
+    return {"status": "ready"}
 
 
 async def metadata(world: World, call: Call) -> Json:
@@ -150,7 +155,8 @@ def episode_routes(world: World) -> list[Route]:
 def service_routes(world: World) -> list[Route]:
     """The routes that the root also serves, for the default world."""
     return [
-        Route("GET", "/health", health, "Check health", needs_token=False),
+        Route("GET", "/health", health, "Check that the process answers", needs_token=False),
+        Route("GET", "/ready", ready, "Check that the store takes sessions", needs_token=False),
         Route("GET", "/metadata", partial(metadata, world), "Describe the world"),
         Route("GET", "/schema", partial(schema, world), "Get the JSON schemas"),
         Route(

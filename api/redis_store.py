@@ -9,25 +9,21 @@ from typing import Any
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from api import session_record
-from api.lane import Lane
-from api.store import Limits, MemoryStore, Session, Usage
+from api.store import Limits, MemoryStore, Revision, Session, Usage
+from api.work_queue import PARSED_GROWTH, WorkQueue
 from environment.errors import PanchayatError
 from environment.registry import Registry
 
-_KEYS = [
-    f"panchayat:{name}"
-    for name in ("records", "revisions", "sizes", "last_used", "finished", "total_size")
-]
 _CONNECTIONS = 64
 _TIMEOUT_SECONDS = 5
 
 
 class RedisStore:
-    def __init__(self, url: str, limits: Limits, registry: Registry, lane: Lane) -> None:
-        pool = BlockingConnectionPool.from_url(
+    def __init__(self, url: str, limits: Limits, registry: Registry, queue: WorkQueue) -> None:
+        self._pool = BlockingConnectionPool.from_url(
             url,
             max_connections=_CONNECTIONS,
             timeout=_TIMEOUT_SECONDS,
@@ -36,35 +32,56 @@ class RedisStore:
             # A write whose reply was lost may have happened. Only the client's key can tell.
             retry=Retry(NoBackoff(), 0),
         )
-        self._redis = Redis.from_pool(pool)
+        self._redis = Redis.from_pool(self._pool)
         self._script = self._redis.register_script((files("api") / "redis_store.lua").read_text())
-        self._limits, self._registry, self._lane = limits, registry, lane
+        self._limits, self._registry, self._queue = limits, registry, queue
         # Saves replaying an episode that comes back here. Redis always says whether it is current.
         self._seen = MemoryStore(limits, cache=True)
 
-    async def get(self, session_id: str) -> Session | None:
+    async def get(self, session_id: str, *, renew: bool = True) -> Session | None:
         seen = await self._seen.get(session_id)
-        match await self._run("get", session_id, seen.revision if seen else ""):
-            case [_]:
+        reply = await self._run("get", session_id, *_known(seen), int(renew))
+        if reply is None:
+            return None
+        record_id, record, actions, key, size = reply
+        if seen is not None and record is None:
+            if not actions:
                 return seen
-            case [revision, stored, size]:
-                session = await self._lane.run(
-                    size, session_record.decode, self._registry, stored, revision.decode(), seen
-                )
-                await self._remember(session_id, session)
-                return session
-        return None
+            size = sum(map(len, actions)) * PARSED_GROWTH
+            size += seen.episode.case.footprint if seen.episode else 0
+            session = await self._queue.run(size, session_record.extend, seen, actions, key)
+        else:
+            stored = record_id.decode(), record, actions, key
+            session = await self._queue.run(size, session_record.decode, self._registry, *stored)
+        await self._remember(session_id, session)
+        return session
 
     async def put(self, session_id: str, session: Session, over: Session | None = None) -> bool:
-        session = replace(session, revision=secrets.token_hex(8))
-        revisions = over.revision if over else "", session.revision
-        stored = session_record.encode(session), session.size, int(session.finished)
-        match await self._run("put", session_id, *revisions, *stored):
-            case b"full":
-                raise self._limits.refusal()
-            case b"changed":
-                return False
-        await self._remember(session_id, session)
+        actions = session.episode.actions if session.episode else ()
+        if over and over.revision and over.revision.listed_actions is not None:
+            record_id, record, new_actions = over.revision.record_id, b"", actions[-1:]
+        else:
+            record_id, record = secrets.token_hex(8), session_record.encode(session)
+            new_actions = actions
+        size = self._limits.size_of(session)
+        outcome = await self._run(
+            "put",
+            session_id,
+            *_known(over),
+            record_id,
+            record,
+            size,
+            int(self._limits.is_ordinary_step(session, over)),
+            session.key or "",
+            session.grace_seconds if session.finished else "",
+            *new_actions,
+        )
+        if outcome == b"full":
+            raise self._limits.refusal(size)
+        if outcome == b"changed":
+            return False
+        revision = Revision(record_id, len(actions))
+        await self._remember(session_id, replace(session, revision=revision))
         return True
 
     async def drop(self, session_id: str) -> None:
@@ -75,6 +92,9 @@ class RedisStore:
         await self._seen.sweep()
         return Usage(*await self._run("sweep", ""))
 
+    async def check_ready(self) -> None:
+        await self._run("check", "")
+
     async def close(self) -> None:
         await self._redis.aclose()
 
@@ -83,11 +103,30 @@ class RedisStore:
             await self._seen.put(session_id, session)
 
     async def _run(self, operation: str, session_id: str, *arguments: str | bytes | int) -> Any:
+        limits = self._limits.sessions, self._limits.size, self._limits.idle_seconds
         try:
-            return await self._script(_KEYS, [operation, session_id, *self._limits, *arguments])
+            reply = await self._script([], [operation, session_id, *limits, *arguments])
         except (RedisError, OSError) as error:
+            if isinstance(error, ResponseError):
+                # After a failover these connections lead to a replica, and new ones won't.
+                with suppress(RedisError, OSError):
+                    await self._pool.disconnect(inuse_connections=False)
             raise PanchayatError(
                 "store_down",
-                f"The session store did not answer ({type(error).__name__}). Try again shortly, "
+                f"The session store failed ({type(error).__name__}). Try again shortly, "
                 "with the same Idempotency-Key if this was a step.",
             ) from error
+        if reply == b"out of memory":
+            raise PanchayatError(
+                "server_full",
+                "Redis is at its maxmemory. Try again shortly, close sessions that you have done "
+                "with, or give Redis more memory.",
+            )
+        return reply
+
+
+def _known(session: Session | None) -> tuple[str, int]:
+    """The record and the count of listed actions that this process has."""
+    if session is None or session.revision is None:
+        return "", 0
+    return session.revision.record_id, session.revision.listed_actions or 0

@@ -1,34 +1,37 @@
 """The root routes: plain JSON for curl and simple loops, with any task."""
 
+from collections.abc import Callable
 from statistics import fmean
 from typing import TypeVar
 
 from fastapi import Response
 
 from api import page
+from api.decoding import decode_action
 from api.models import (
     AnyAction,
     BaselineRequest,
-    GradeReply,
+    FinalGradeReply,
+    ForkReply,
+    ForkRequest,
     GraderRequest,
     RolloutRequest,
     RootStepReply,
 )
 from api.routing import Call, Route
-from api.sessions import admit_reset
-from api.wire import decode
+from api.sessions import admit_reset, new_session_id
 from environment import NAME
 from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError, unknown
 from environment.models import Observation, ResetParams, State
-from environment.policies import make_policy, play
+from environment.policies import make_policy, turns
 from environment.registry import DEFAULT_TASKS, Registry
 
+T = TypeVar("T")
 ParamsT = TypeVar("ParamsT", bound=ResetParams)
 
-_ENVELOPE_KEYS = {"action", "timeout_s", "request_id"}
-_BASELINE_EPISODE_SIZE = 1_000_000  # For the lane: a policy's whole episode is always heavy work.
+_POLICY_WORK_SIZE = 1_000_000  # A scripted policy may search, so its turn is always heavy work.
 
 
 async def status(call: Call) -> Json | Response:
@@ -56,43 +59,55 @@ async def reset(call: Call) -> Json:
     params = ResetParams.read(call.json(), "reset parameters")
     if call.named_session is None:
         params = _seed_0_by_default(params)
-    return await call.seat().reset(params, Episode.observation)
+    return await call.session().reset(params, Episode.observation)
 
 
 async def step(call: Call) -> Json:
-    action = decode(call.body)
-    if isinstance(action, dict) and "action" in action and action.keys() <= _ENVELOPE_KEYS:
-        inner = action["action"]
-        action = inner if isinstance(inner, dict) else {"action": inner}
-    return await call.seat().step(action, _step_reply, key=call.idempotency_key, forgiving=False)
+    action = decode_action(call.body)
+    return await call.session().step(action, _step_reply, key=call.idempotency_key, forgiving=False)
 
 
 async def state(call: Call) -> Json:
-    return await call.seat().read(Episode.public_state)
+    return await call.session().read(Episode.public_state)
+
+
+async def grade(call: Call) -> Json:
+    return await call.session().read(_final_grade)
+
+
+async def fork(call: Call) -> Json:
+    target_id = ForkRequest.read(call.json()).session_id or new_session_id()
+    observation = await call.session().fork(target_id, Episode.observation)
+    return {"session_id": target_id, "observation": observation}
 
 
 async def close(call: Call) -> None:
-    await call.service.shared.drop(call.seat().session_id)
+    await call.service.shared.drop(call.session().session_id)
 
 
 async def grader(call: Call) -> Json:
     request = _seed_0_by_default(GraderRequest.read(call.json(), "grader parameters"))
     size = admit_reset(call.service, request, None, len(call.body))
-    return await call.service.lane.run(size, _grade, call.service.registry, request)
+    return await call.service.job_queue.run(
+        size, _grade, call.service.registry, request, disconnect=call.disconnect
+    )
 
 
 async def baseline(call: Call) -> Json:
-    request, lane = BaselineRequest.read(call.json()), call.service.lane
-    size = len(set(request.task_ids)) * _BASELINE_EPISODE_SIZE
-    lane.admit(size)
-    return await lane.run(size, _play_baseline, call.service.registry, request)
+    request, scores = BaselineRequest.read(call.json()), {}
+    call.service.job_queue.admit(_POLICY_WORK_SIZE)
+    for task_id in dict.fromkeys(request.task_ids):
+        params = ResetParams(task_id=task_id, seed=request.seed)
+        _, scores[task_id] = await _play(call, _POLICY_WORK_SIZE, params, request.policy)
+    return scores | {"average": round(fmean(scores.values()), 6)}
 
 
 async def rollout(call: Call) -> Json:
     request = _seed_0_by_default(RolloutRequest.read(call.json()))
-    size = _BASELINE_EPISODE_SIZE + admit_reset(call.service, request, None, len(call.body))
-    call.service.lane.admit(size)
-    return await call.service.lane.run(size, _roll_out, call.service.registry, request)
+    size = _POLICY_WORK_SIZE + admit_reset(call.service, request, None, len(call.body))
+    call.service.job_queue.admit(size)
+    end, score = await _play(call, size, request, request.policy)
+    return {"actions": end.replay()["actions"][end.restored_steps :], "score": score}
 
 
 async def list_environments(call: Call) -> list[str]:
@@ -118,8 +133,12 @@ def _grade(registry: Registry, request: GraderRequest) -> Json:
     episode = registry.replay(request)
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
-    grade = episode.final_grade_json()
-    return grade | {"grader_score": grade["total_reward"]}
+    return _final_grade(episode)
+
+
+def _final_grade(episode: Episode) -> Json:
+    fields = episode.final_grade_json()
+    return fields | {"grader_score": fields["total_reward"]}
 
 
 def _seed_0_by_default(params: ParamsT) -> ParamsT:
@@ -129,19 +148,20 @@ def _seed_0_by_default(params: ParamsT) -> ParamsT:
     return params
 
 
-def _play_baseline(registry: Registry, request: BaselineRequest) -> Json:
-    scores = {}
-    for task_id in dict.fromkeys(request.task_ids):
-        start = registry.reset(ResetParams(task_id=task_id, seed=request.seed))
-        scores[task_id] = play(start, make_policy(request.policy, start)).final_grade().total
-    return scores | {"average": round(fmean(scores.values()), 6)}
+async def _play(call: Call, size: int, params: ResetParams, policy: str) -> tuple[Episode, float]:
+    """The last episode and its score.
 
+    Each turn joins the queue anew, so others get theirs in between, and play ends with its client.
+    """
 
-def _roll_out(registry: Registry, request: RolloutRequest) -> Json:
-    start = registry.reset(request)
-    end = play(start, make_policy(request.policy, start))
-    moves = end.replay()["actions"][len(start.actions) :]
-    return {"actions": moves, "score": end.final_grade().total}
+    async def run(work: Callable[[], T]) -> T:
+        return await call.service.job_queue.run(size, work, disconnect=call.disconnect)
+
+    episode = await run(lambda: call.service.registry.reset(params))
+    play = turns(episode, make_policy(policy, episode))
+    while not episode.done:
+        _, episode = await run(lambda: next(play))
+    return episode, (await run(episode.final_grade)).total
 
 
 _PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
@@ -184,13 +204,31 @@ ROUTES = (
         parameters=["X-Session-Id"],
     ),
     Route(
+        "GET",
+        "/grade",
+        grade,
+        "Grade the session's episode as if it ended here. The episode goes on",
+        reply=FinalGradeReply,
+        parameters=["X-Session-Id"],
+    ),
+    Route(
+        "POST",
+        "/fork",
+        fork,
+        "Copy the session's episode into another session",
+        body=ForkRequest,
+        example={"session_id": "branch-1"},
+        reply=ForkReply,
+        parameters=["X-Session-Id"],
+    ),
+    Route(
         "POST",
         "/grader",
         grader,
         "Grade actions without a session",
         body=GraderRequest,
         example={"task_id": "easy", "seed": 0, "action": _PLAN},
-        reply=GradeReply,
+        reply=FinalGradeReply,
     ),
     Route(
         "POST",

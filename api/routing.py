@@ -6,6 +6,7 @@ reaches the episode; and they return JSON that is partly encoded already.
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import orjson
@@ -13,16 +14,20 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from api.access import is_trusted, unauthorized
+from api.access import check_origin, is_trusted, unauthorized
+from api.decoding import decode
 from api.service import Service
-from api.sessions import DEFAULT_SESSION, Seat, checked_session_id
-from api.wire import check_size, decode, refusal_for
+from api.sessions import DEFAULT_SESSION, SessionHandle, checked_session_id
+from api.wire import check_size, refusal_for
+from api.work_queue import ClientGoneError, DisconnectWatch, never_disconnects
 from environment.core import Json
 from environment.errors import PanchayatError
 from environment.world import World
 
 _MAX_KEY_LENGTH = 255
 _RETRY_AFTER_SECONDS = "1"
+# All that is read from a caller who has shown neither the token nor a live session's id.
+MAX_ANONYMOUS_BODY = 64 * 1024
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +37,7 @@ class Call:
     headers: Mapping[str, str] = field(default_factory=dict)
     query: Mapping[str, str] = field(default_factory=dict)
     trusted: bool = True
+    disconnect: DisconnectWatch = never_disconnects
 
     def json(self) -> Any:
         """The body, where none means an empty object."""
@@ -42,9 +48,11 @@ class Call:
         named = self.query.get("session_id", self.headers.get("x-session-id"))
         return None if named is None else checked_session_id(named)
 
-    def seat(self, world: World | None = None) -> Seat:
+    def session(self, world: World | None = None) -> SessionHandle:
         session_id = self.named_session or DEFAULT_SESSION
-        return Seat(self.service, self.service.shared, session_id, world, len(self.body))
+        return SessionHandle(
+            self.service, self.service.shared, session_id, world, len(self.body), self.disconnect
+        )
 
     @property
     def idempotency_key(self) -> str | None:
@@ -76,15 +84,20 @@ def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Re
     async def serve(request: Request) -> Response:
         headers, settings = request.headers, service.settings
         try:
-            trusted = is_trusted(settings.api_token, headers.get("authorization"))
-            if route.needs_token and not trusted:
+            check_origin(settings, headers)
+            if trusted := is_trusted(settings.api_token, headers):
+                body = await _read_body(request, settings.max_body_bytes)
+            elif route.needs_token:
                 raise unauthorized()
-            body = await _read_body(request, settings.max_body_bytes)
-            reply = await route.handler(Call(service, body, headers, request.query_params, trusted))
+            else:
+                body = await _read_untrusted_body(request, service) if route.body else b""
+            disconnect = partial(_until_disconnected, request)
+            call = Call(service, body, headers, request.query_params, trusted, disconnect)
+            reply = await route.handler(call)
         except PanchayatError as error:
             service.metrics.refused(error.code)
             return refusal(error, headers)
-        except ClientDisconnect:
+        except (ClientDisconnect, ClientGoneError):
             return Response(status_code=400)
         if reply is None:
             return Response(status_code=route.empty_status or 204)
@@ -93,6 +106,13 @@ def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Re
         return reply if isinstance(reply, Response) else json_response(reply)
 
     return serve
+
+
+async def is_live_session(service: Service, session_id: object) -> bool:
+    """Whether this id can stand in for the token. Anyone could guess the default one."""
+    if session_id in (None, DEFAULT_SESSION):
+        return False
+    return await service.shared.get(checked_session_id(session_id), renew=False) is not None
 
 
 def json_response(
@@ -123,3 +143,20 @@ async def _read_body(request: Request, limit: int) -> bytes:
         check_size(len(body) + len(chunk), limit)
         body += chunk
     return bytes(body)
+
+
+async def _read_untrusted_body(request: Request, service: Service) -> bytes:
+    limit = service.settings.max_body_bytes
+    named = Call(service, b"", request.headers, request.query_params).named_session
+    if await is_live_session(service, named):
+        return await _read_body(request, limit)
+    try:
+        # A session may yet be named in the body.
+        return await _read_body(request, min(limit, MAX_ANONYMOUS_BODY))
+    except PanchayatError:
+        raise unauthorized() from None
+
+
+async def _until_disconnected(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass

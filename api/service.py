@@ -3,10 +3,10 @@
 import asyncio
 import logging
 
-from api.lane import Lane
 from api.metrics import Metrics
 from api.settings import Settings
 from api.store import Limits, MemoryStore, Store
+from api.work_queue import WorkQueue
 from environment.errors import PanchayatError
 from environment.registry import Registry
 
@@ -17,8 +17,15 @@ _log = logging.getLogger("uvicorn.error")
 class Service:
     def __init__(self, settings: Settings, registry: Registry) -> None:
         self.settings, self.registry = settings, registry
-        self.lane, self.metrics = Lane(), Metrics()
-        limits = Limits(settings.max_sessions, settings.max_session_bytes, settings.session_ttl)
+        self.metrics = Metrics()
+        # Two queues, so that an episode under way never waits behind resets and rollouts.
+        self.step_queue, self.job_queue = WorkQueue("steps"), WorkQueue("jobs")
+        limits = Limits(
+            settings.max_sessions,
+            settings.max_session_bytes,
+            settings.session_ttl,
+            settings.reply_bytes,
+        )
         # A socket's own session ends with the socket, so no other process can ever want it.
         self.local: Store = MemoryStore(limits)
         self.shared: Store = self.local
@@ -27,12 +34,12 @@ class Service:
             from api.redis_store import RedisStore
 
             url = settings.store_url.get_secret_value()
-            self.shared = RedisStore(url, limits, registry, self.lane)
+            self.shared = RedisStore(url, limits, registry, self.step_queue)
 
     async def sweep(self) -> None:
         self.metrics.publish()
         self.metrics.held("memory", await self.local.sweep())
-        self.metrics.heavy_work.set(self.lane.waiting)
+        self.metrics.heavy_work.set(self.step_queue.waiting + self.job_queue.waiting)
         if self.shared is self.local:
             return
         try:
@@ -41,7 +48,7 @@ class Service:
         except PanchayatError as error:
             up = False
             if self._store_was_up:
-                _log.warning("Redis does not answer: %s", error.__cause__)
+                _log.warning("Redis is away or read-only: %s", error.__cause__)
         self._store_was_up = up
         self.metrics.store_up.set(up)
 

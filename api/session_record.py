@@ -1,19 +1,21 @@
-"""A session as it is stored outside the process: what rebuilds it, and nothing derived."""
+"""A session as it is stored outside the process: what rebuilds it, and nothing derived.
+
+In format 2 the record holds the reset parameters and is written once. The actions are in a list
+beside it, so that a step appends one. In format 1 the record held those too, and the latest key.
+"""
 
 import json
+from collections.abc import Sequence
 
 import orjson
 
-from api.store import Session
-from environment.actions import record
-from environment.core import Json
-from environment.episode import Episode
+from api.store import Revision, Session
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.registry import Registry
 
 # Released formats must open for ever: tests/server/stored_sessions has a sample of each.
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def encode(session: Session) -> bytes:
@@ -21,40 +23,38 @@ def encode(session: Session) -> bytes:
     return orjson.dumps(
         {
             "format_version": FORMAT_VERSION,
-            "replay": episode and episode.replay(),
+            "replay": episode and episode.replay() | {"actions": []},
             "restored_steps": episode and episode.restored_steps,
-            "key": session.key,
         }
     )
 
 
-def decode(registry: Registry, stored: bytes, revision: str, earlier: Session | None) -> Session:
-    """`earlier` is what this process last held under the same id, to save playing it again."""
-    fields = json.loads(stored)
+def decode(
+    registry: Registry, record_id: str, record: bytes, actions: Sequence[bytes], key: bytes | None
+) -> Session:
+    fields = json.loads(record)
     try:
-        if fields["format_version"] != FORMAT_VERSION:
+        if fields["format_version"] not in (1, FORMAT_VERSION):
             raise PanchayatError("newer_format", "A later release stored it.")
-        known = earlier.episode if earlier else None
-        episode = _rebuild(registry, fields, known) if fields["replay"] else None
+        episode = None
+        if fields["replay"]:
+            params = ResetParams.read(fields["replay"])
+            episode = registry.replay(params, restored_steps=fields["restored_steps"])
+        if fields["format_version"] == 1:
+            return Session(episode, fields["key"], Revision(record_id, None))
+        return extend(Session(episode, None, Revision(record_id, 0)), actions, key)
     except PanchayatError as error:
         raise PanchayatError(
             "stale_session",
             f"This server can't rebuild the session's episode. {error} Reset to start another.",
         ) from None
-    return Session(episode, fields["key"], revision)
 
 
-def _rebuild(registry: Registry, fields: Json, earlier: Episode | None) -> Episode:
-    replay, restored = fields["replay"], fields["restored_steps"]
-    actions, params = replay["actions"], ResetParams.read(replay | {"actions": []})
-    if (
-        earlier is not None
-        and (earlier.params, earlier.restored_steps) == (params, restored)
-        and earlier.actions == tuple(map(record, actions[: len(earlier.actions)]))
-    ):
-        episode = earlier
-    else:
-        episode = registry.replay(params.model_copy(update={"actions": actions[:restored]}))
-    for action in actions[len(episode.actions) :]:
-        episode = episode.step(action)
-    return episode
+def extend(session: Session, actions: Sequence[bytes], key: bytes | None) -> Session:
+    """The session after actions that were appended to its list."""
+    if (episode := session.episode) is None or session.revision is None:
+        return session
+    for action in actions:
+        episode = episode.step(json.loads(action))
+    revision = Revision(session.revision.record_id, len(episode.actions))
+    return Session(episode, key.decode() if key else None, revision)

@@ -10,6 +10,7 @@ import orjson
 
 from api.service import Service
 from api.store import Session, Store
+from api.work_queue import PARSED_GROWTH, DisconnectWatch
 from environment.actions import record
 from environment.episode import Episode
 from environment.errors import PanchayatError
@@ -21,8 +22,6 @@ T = TypeVar("T")
 DEFAULT_SESSION = "default"
 SESSION_ID_PATTERN = r"^[A-Za-z0-9._~-]{1,128}$"
 _SESSION_ID = re.compile(SESSION_ID_PATTERN)
-# JSON takes about this many times its length once it is parsed.
-_PARSED_GROWTH = 8
 
 
 def checked_session_id(named: object) -> str:
@@ -39,22 +38,23 @@ def new_session_id() -> str:
 
 def admit_reset(service: Service, params: ResetParams, world: World | None, sent: int) -> int:
     """The size of the work that these parameters ask for, if there is room for it."""
-    size = sent * _PARSED_GROWTH
-    service.lane.admit(size)
+    size = sent * PARSED_GROWTH
+    service.job_queue.admit(size)
     size += service.registry.footprint(params, world)
-    service.lane.admit(size)
+    service.job_queue.admit(size)
     return size
 
 
 @dataclass(slots=True)
-class Seat:
-    """One request's place at a session. `render` makes the reply, which is part of the work."""
+class SessionHandle:
+    """One request's access to a session. `render` makes the reply, which is part of the work."""
 
     service: Service
     store: Store
     session_id: str
     world: World | None  # Whose base URL was called. None at the root, where any will do.
     request_bytes: int
+    disconnect: DisconnectWatch
 
     async def reset(self, params: ResetParams, render: Callable[[Episode], T]) -> T:
         service, world = self.service, self.world
@@ -66,14 +66,29 @@ class Seat:
             return episode, render(episode)
 
         size = admit_reset(service, params, world, self.request_bytes)
-        episode, reply = await service.lane.run(size, start)
+        episode, reply = await service.job_queue.run(size, start, disconnect=self.disconnect)
         await self.store.put(self.session_id, Session(episode))
         service.metrics.started(episode)
         return reply
 
     async def read(self, render: Callable[[Episode], T]) -> T:
         _, episode = await self._live()
-        return await self.service.lane.run(episode.case.footprint, render, episode)
+        size = episode.case.footprint + sum(map(len, episode.actions))
+        return await self.service.step_queue.run(size, render, episode, disconnect=self.disconnect)
+
+    async def fork(self, target_id: str, render: Callable[[Episode], T]) -> T:
+        """Put a copy of the episode in another session, in place of any that is there."""
+        if target_id == self.session_id:
+            raise PanchayatError("bad_parameters", "A fork needs a session id of its own.")
+
+        def copy(episode: Episode) -> tuple[Episode, T]:
+            branch = episode.fork()
+            return branch, render(branch)
+
+        branch, reply = await self.read(copy)
+        await self.store.put(target_id, Session(branch))
+        self.service.metrics.started(branch)
+        return reply
 
     async def step(
         self,
@@ -90,22 +105,26 @@ class Seat:
                 episode = episode.step(action, forgiving=forgiving)
             return episode, render(episode)
 
-        lane, parsed_size = self.service.lane, self.request_bytes * _PARSED_GROWTH
-        lane.admit(parsed_size)
+        queue, parsed_size = self.service.step_queue, self.request_bytes * PARSED_GROWTH
+        if self.request_bytes > self.service.settings.reply_bytes:
+            queue.admit(parsed_size)
         # A step that loses a race is played again, after the winner.
         while True:
-            session, episode = await self._live()
+            # Only a step that is stored counts as use, so refused ones can't hold room for ever.
+            session, episode = await self._live(renew=False)
             repeated = key is not None and key == session.key
             size = parsed_size + episode.case.footprint
-            episode, reply = await lane.run(size, play, episode, repeated)
+            episode, reply = await queue.run(
+                size, play, episode, repeated, disconnect=self.disconnect
+            )
             if repeated:
                 return reply
             if await self.store.put(self.session_id, Session(episode, key), over=session):
                 self.service.metrics.stepped(episode)
                 return reply
 
-    async def _live(self) -> tuple[Session, Episode]:
-        session = await self.store.get(self.session_id)
+    async def _live(self, *, renew: bool = True) -> tuple[Session, Episode]:
+        session = await self.store.get(self.session_id, renew=renew)
         if session is None or session.episode is None:
             raise PanchayatError(
                 "no_episode",

@@ -3,17 +3,18 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from environment.errors import PanchayatError
 from environment.loading import load_registry, warn_of_refusals
 from environment.registry import Registry
 
 _TOKEN_PATTERN = "[!-~]+"
+_ORIGIN_PATTERN = r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+"
 
 
 class Settings(BaseSettings):
@@ -27,10 +28,15 @@ class Settings(BaseSettings):
 
     max_sessions: PositiveInt = 20_000
     max_session_bytes: PositiveInt = 2 * 1024**3
+    reply_bytes: PositiveInt = 16 * 1024
     session_ttl: PositiveFloat = 1800
+    # Longer than a proxy keeps an idle connection, so that it never reuses a closed one.
+    client_timeout: PositiveInt = 75
     max_body_bytes: PositiveInt = 4 * 1024**2
     store_url: SecretStr | None = None
     api_token: SecretStr | None = None
+    allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
+    second_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     task_dir: Path | None = None
     seal_key: SecretStr | None = None
 
@@ -72,6 +78,16 @@ class Settings(BaseSettings):
         if token is not None and not re.fullmatch(_TOKEN_PATTERN, token.get_secret_value()):
             raise ValueError("It goes in a header, so it should be ASCII with no spaces")
         return token
+
+    @field_validator("allowed_origins", mode="before")
+    @classmethod
+    def _split_origins(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        origins = [origin.rstrip("/") for origin in given.lower().replace(",", " ").split()]
+        if not all(re.fullmatch(_ORIGIN_PATTERN, origin) for origin in origins):
+            raise ValueError("It should look like https://example.org,http://localhost:3000, or *")
+        return origins
 
     def registry(self) -> Registry:
         key = self.seal_key.get_secret_value() if self.seal_key else None

@@ -5,13 +5,16 @@ from contextlib import suppress
 
 import orjson
 from fastapi import WebSocket, WebSocketDisconnect
+from starlette.types import Message
 
 from api import mcp
-from api.access import is_trusted, unauthorized
+from api.access import check_origin, is_trusted, unauthorized
+from api.decoding import decode
 from api.routing import Call, refusal
 from api.service import Service
-from api.sessions import Seat, new_session_id
-from api.wire import check_size, decode, refusal_for, reset_envelope, step_envelope
+from api.sessions import SessionHandle, new_session_id
+from api.wire import check_size, refusal_for, reset_envelope, step_envelope
+from api.work_queue import ClientGoneError, never_disconnects
 from environment.core import Json
 from environment.episode import Episode
 from environment.errors import PanchayatError, quote, unknown
@@ -22,9 +25,27 @@ _MESSAGE_TYPES = ("reset", "step", "state", "close", "mcp")
 _NOTIFICATION_TAKEN: Json = {"jsonrpc": "2.0", "id": None, "result": {}}
 
 
+class _Inbox:
+    """A socket's frames. While heavy work waits it reads one ahead, to see if the client goes."""
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._ahead: Message | None = None
+
+    async def receive(self) -> Message:
+        frame, self._ahead = self._ahead, None
+        return frame or await self._socket.receive()
+
+    async def until_disconnected(self) -> None:
+        self._ahead = await self.receive()
+        if self._ahead["type"] != "websocket.disconnect":
+            await never_disconnects()
+
+
 async def serve(world: World, service: Service, socket: WebSocket) -> None:
     try:
-        if not is_trusted(service.settings.api_token, socket.headers.get("authorization")):
+        check_origin(service.settings, socket.headers)
+        if not is_trusted(service.settings.api_token, socket.headers):
             raise unauthorized()
         named = Call(service, b"", socket.headers, socket.query_params).named_session
     except PanchayatError as error:
@@ -32,31 +53,36 @@ async def serve(world: World, service: Service, socket: WebSocket) -> None:
         await socket.send_denial_response(refusal(error, {}))
         return
     store = service.local if named is None else service.shared
-    seat = Seat(service, store, named or new_session_id(), world, 0)
-    with suppress(WebSocketDisconnect):
+    inbox = _Inbox(socket)
+    session = SessionHandle(
+        service, store, named or new_session_id(), world, 0, inbox.until_disconnected
+    )
+    with suppress(WebSocketDisconnect, ClientGoneError):
         try:
             await socket.accept()
-            while await _answer_next(socket, seat, world):
+            while await _answer_next(socket, inbox, session, world):
                 pass
         finally:
             if named is None:
-                await store.drop(seat.session_id)
+                await store.drop(session.session_id)
         await socket.close()
 
 
-async def _answer_next(socket: WebSocket, seat: Seat, world: World) -> bool:
+async def _answer_next(
+    socket: WebSocket, inbox: _Inbox, session: SessionHandle, world: World
+) -> bool:
     """False once the client has said `close`. A function of its own, so that an idle socket
     holds on to no message."""
-    frame = await socket.receive()
+    frame = await inbox.receive()
     if frame["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     text = frame.get("text")
-    seat.request_bytes = len(frame["bytes"] if text is None else text.encode())
+    session.request_bytes = len(frame["bytes"] if text is None else text.encode())
     try:
-        check_size(seat.request_bytes, seat.service.settings.max_body_bytes)
-        reply = await _reply(seat, world, decode(frame["bytes"] if text is None else text))
+        check_size(session.request_bytes, session.service.settings.max_body_bytes)
+        reply = await _reply(session, world, decode(frame["bytes"] if text is None else text))
     except PanchayatError as error:
-        seat.service.metrics.refused(error.code)
+        session.service.metrics.refused(error.code)
         code = refusal_for(error.code).socket_code
         reply = "error", {"message": error.detail, "code": code, "cause": error.code}
     if reply is None:
@@ -68,18 +94,18 @@ async def _answer_next(socket: WebSocket, seat: Seat, world: World) -> bool:
     return True
 
 
-async def _reply(seat: Seat, world: World, message: object) -> tuple[str, Json] | None:
+async def _reply(session: SessionHandle, world: World, message: object) -> tuple[str, Json] | None:
     match message:
         case {"type": "step", "data": action}:
-            return "observation", await _step(seat, world, action)
+            return "observation", await _step(session, world, action)
         case {"type": "reset", **rest}:
             data = rest.get("data")
             params = ResetParams.read({} if data is None else data, "reset parameters")
-            return "observation", await seat.reset(params, reset_envelope)
+            return "observation", await session.reset(params, reset_envelope)
         case {"type": "state"}:
-            return "state", await seat.read(Episode.public_state)
+            return "state", await session.read(Episode.public_state)
         case {"type": "mcp", "data": request}:
-            return "mcp", await mcp.answer(seat, world, request) or _NOTIFICATION_TAKEN
+            return "mcp", await mcp.answer(session, world, request) or _NOTIFICATION_TAKEN
         case {"type": "close"}:
             return None
         case {"type": "step" | "mcp"}:
@@ -91,7 +117,7 @@ async def _reply(seat: Seat, world: World, message: object) -> tuple[str, Json] 
     )
 
 
-async def _step(seat: Seat, world: World, action: object) -> Json:
+async def _step(session: SessionHandle, world: World, action: object) -> Json:
     """OpenEnv's MCP client sends its listing and its calls as steps."""
     envelope = None
     match action:
@@ -102,15 +128,16 @@ async def _step(seat: Seat, world: World, action: object) -> Json:
             shown_name = quote(name)[1:-1] if isinstance(name, str) else ""
             observation = {"tool_name": shown_name, "result": None, "error": None}
             try:
-                result, envelope = await mcp.call_tool(seat, world, name, call.get("arguments"))
-                observation["result"] = result
+                observation["result"], envelope = await mcp.call_tool(
+                    session, world, name, call.get("arguments"), step_envelope
+                )
             except PanchayatError as error:
                 if error.code != "unknown_tool":
                     raise
                 observation["error"] = {"error_type": "tool_not_found", "message": error.detail}
         case _:
-            return await seat.step(action, step_envelope)
+            return await session.step(action, step_envelope)
     if envelope is None:
-        session = await seat.store.get(seat.session_id)
-        envelope = {"reward": 0.0, "done": session is not None and session.finished}
+        stored = await session.store.get(session.session_id)
+        envelope = {"reward": 0.0, "done": stored is not None and stored.finished}
     return envelope | {"observation": observation}

@@ -1,7 +1,6 @@
-"""What HTTP and WebSocket share: reading JSON, OpenEnv's envelope, and the errors."""
+"""What HTTP and WebSocket share: OpenEnv's envelope and the errors."""
 
-import json
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from environment.core import Json
 from environment.episode import Episode
@@ -21,6 +20,7 @@ _REFUSALS = {
     "episode_over": Refusal(400, "EXECUTION_ERROR"),
     "unknown_type": Refusal(400, "UNKNOWN_TYPE"),
     "unauthorized": Refusal(401, "SESSION_ERROR"),
+    "forbidden_origin": Refusal(403, "SESSION_ERROR"),
     "stale_session": Refusal(409, "SESSION_ERROR"),
     "key_conflict": Refusal(409, "EXECUTION_ERROR"),
     "too_large": Refusal(413, "VALIDATION_ERROR"),
@@ -40,16 +40,6 @@ _REFUSALS = {
 def refusal_for(code: str) -> Refusal:
     """A world may refuse with a code of its own."""
     return _REFUSALS.get(code, Refusal(400, "EXECUTION_ERROR"))
-
-
-def decode(message: str | bytes) -> Any:
-    """Lenient on purpose: a NaN or a lone surrogate inside an action is the model's move."""
-    try:
-        return json.loads(message)
-    except RecursionError:
-        raise PanchayatError("invalid_json", "The JSON nests too deeply.") from None
-    except ValueError as error:
-        raise PanchayatError("invalid_json", f"This is not valid JSON: {error}.") from None
 
 
 def check_size(size: int, limit: int) -> None:

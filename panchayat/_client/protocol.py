@@ -7,7 +7,7 @@ import json
 import random
 import re
 import uuid
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -27,33 +27,31 @@ T = TypeVar("T")
 Operation = Generator[httpx.Request | float, httpx.Response | httpx.RequestError | None, T]
 
 _TOKEN = re.compile("[!-~]+")
+_HEADER = re.compile("[!-~]([ -~]*[!-~])?")
 _RETRIED_STATUSES = {429, 502, 503, 504}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 10.0
 _JITTER = random.SystemRandom()  # Leaves the user's seeded `random` alone.
 
 
 class RemoteSession:
-    def __init__(self, url: str, defaults: Json, retries: int, token: str | None) -> None:
-        _check_address(url, token)
+    def __init__(self, url: str, defaults: Json, retries: int, headers: httpx.Headers) -> None:
+        _check_address(url)
         self._url = url.rstrip("/")
         # A world's OpenEnv base URL names the same server.
         base, _, last = self._url.rpartition("/")
         if last in registry().worlds and httpx.URL(self._url).path != "/":
             self._url = base
-        self._defaults, self._retries, self._token = defaults, retries, token
+        self._defaults, self._retries, self._headers = defaults, retries, headers
         self._id = str(uuid.uuid4())
         self._task: Task | None = None
         self._held = False
         self.observation: Any = None
 
     def sibling(self) -> "RemoteSession":
-        return RemoteSession(self._url, self._defaults, self._retries, self._token)
+        return RemoteSession(self._url, self._defaults, self._retries, self._headers)
 
     def reset(self, given: Json) -> Operation[Any]:
-        return self.start(reset_params(self._defaults, given))
-
-    def start(self, params: Json) -> Operation[Any]:
-        checked = ResetParams.read(params, "reset parameters")
+        checked = ResetParams.read(reset_params(self._defaults, given), "reset parameters")
         task_id = checked.task_id or self._defaults["task_id"]
         world = registry().world_of((yield from self._task_like(task_id)).id)
         body = checked.model_dump(exclude={"actions"}, exclude_unset=True)
@@ -77,10 +75,16 @@ class RemoteSession:
         return model.model_validate((yield from self._call("GET", "/state")))
 
     def grade(self) -> Operation[Json]:
-        replay = (yield from self.state()).replay
-        grade: Json = yield from self._call("POST", "/grader", json.dumps(replay).encode())
+        self._live_task()
+        grade: Json = yield from self._call("GET", "/grade")
         del grade["grader_score"]
         return grade
+
+    def fork_into(self, branch: "RemoteSession") -> Operation[None]:
+        branch._task = self._live_task()
+        reply = yield from self._call("POST", "/fork", orjson.dumps({"session_id": branch._id}))
+        branch._held = True
+        branch._show(reply)
 
     def close(self) -> Operation[None]:
         if self._held:
@@ -128,10 +132,9 @@ class RemoteSession:
         retries: int | None = None,
     ) -> Operation[Any]:
         """Every call is safe to repeat: a step carries a key, and the rest are idempotent."""
-        headers = {"X-Session-Id": self._id, "Content-Type": "application/json", **(headers or {})}
-        if self._token:
-            headers["Authorization"] = f"Bearer {self._token}"
-        request = httpx.Request(method, self._url + path, content=body, headers=headers)
+        sent = self._headers.copy()
+        sent.update({"X-Session-Id": self._id, **(headers or {})})
+        request = httpx.Request(method, self._url + path, content=body, headers=sent)
         outcome = yield request
         for attempt in range(self._retries if retries is None else retries):
             if isinstance(outcome, httpx.Response) and outcome.status_code not in _RETRIED_STATUSES:
@@ -144,7 +147,20 @@ class RemoteSession:
         return _read(outcome)
 
 
-def _check_address(url: str, token: str | None) -> None:
+def common_headers(token: str | None, given: Mapping[str, str]) -> httpx.Headers:
+    """The token goes in two headers, so that either may be lost to a gateway."""
+    if token and not _TOKEN.fullmatch(token):
+        raise PanchayatError("bad_parameters", "A token is ASCII, with no spaces.")
+    if not all(_TOKEN.fullmatch(name) and _HEADER.fullmatch(given[name]) for name in given):
+        raise PanchayatError("bad_parameters", "A header is one line of ASCII.")
+    headers = httpx.Headers({"Content-Type": "application/json"})
+    if token:
+        headers.update({"Authorization": f"Bearer {token}", "X-Panchayat-Token": token})
+    headers.update(given)
+    return headers
+
+
+def _check_address(url: str) -> None:
     try:
         parsed = httpx.URL(url)
         has_address = bool(parsed.host) and 0 <= (parsed.port or 0) < 2**16
@@ -153,8 +169,6 @@ def _check_address(url: str, token: str | None) -> None:
         well_formed = False
     if not well_formed:
         raise PanchayatError("bad_parameters", "The URL should look like http://localhost:7860.")
-    if token and not _TOKEN.fullmatch(token):
-        raise PanchayatError("bad_parameters", "A token is ASCII, with no spaces.")
 
 
 def _pause(attempt: int, outcome: object) -> float:

@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 import time
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, Self, TypeVar
 
@@ -11,8 +12,8 @@ import httpx
 from environment.core import Json
 from environment.models import State
 from environment.world import World
-from panchayat._client.env import Env, Step, fork_params
-from panchayat._client.protocol import Operation, RemoteSession
+from panchayat._client.env import Env, Step
+from panchayat._client.protocol import Operation, RemoteSession, common_headers
 from panchayat._client.settings import api_token
 
 T = TypeVar("T")
@@ -25,15 +26,17 @@ def connect(
     token: str | None = None,
     timeout: float = 60,
     retries: int = 6,
+    headers: Mapping[str, str] | None = None,
     **defaults: Any,
 ) -> Env:
     """An environment on a server, in a session of its own. Nothing is sent until `reset`.
 
     A request that times out, or finds the server full or away, is tried `retries` more times
-    and never plays twice. `token` defaults to PANCHAYAT_API_TOKEN, and `defaults` are reset
-    parameters for every reset.
+    and never plays twice. `token` defaults to PANCHAYAT_API_TOKEN. `headers` go with every
+    request, for a gateway in front of the server. `defaults` are reset parameters for every reset.
     """
-    return _RemoteEnv(_session(url, {"task_id": task_id, **defaults}, retries, token), timeout)
+    session = _session(url, {"task_id": task_id, **defaults}, retries, token, headers)
+    return _RemoteEnv(session, timeout)
 
 
 def connect_async(
@@ -43,14 +46,19 @@ def connect_async(
     token: str | None = None,
     timeout: float = 60,
     retries: int = 6,
+    headers: Mapping[str, str] | None = None,
     **defaults: Any,
 ) -> "AsyncEnv":
     """`connect`, for asyncio."""
-    return AsyncEnv(_session(url, {"task_id": task_id, **defaults}, retries, token), timeout)
+    session = _session(url, {"task_id": task_id, **defaults}, retries, token, headers)
+    return AsyncEnv(session, timeout)
 
 
-def _session(url: str, defaults: Json, retries: int, token: str | None) -> RemoteSession:
-    return RemoteSession(url, defaults, retries, api_token() if token is None else token)
+def _session(
+    url: str, defaults: Json, retries: int, token: str | None, headers: Mapping[str, str] | None
+) -> RemoteSession:
+    token = api_token() if token is None else token
+    return RemoteSession(url, defaults, retries, common_headers(token, headers or {}))
 
 
 class _RemoteEnv(Env):
@@ -69,7 +77,7 @@ class _RemoteEnv(Env):
 
     def fork(self) -> Env:
         branch = _RemoteEnv(self._session.sibling(), self._timeout)
-        branch._run(branch._session.start(fork_params(self.state())))
+        branch._run(self._session.fork_into(branch._session))
         return branch
 
     def close(self) -> None:
@@ -132,7 +140,7 @@ class AsyncEnv:
 
     async def fork(self) -> "AsyncEnv":
         branch = AsyncEnv(self._session.sibling(), self._timeout)
-        await branch._run(branch._session.start(fork_params(await self.state())))
+        await branch._run(self._session.fork_into(branch._session))
         return branch
 
     async def close(self) -> None:

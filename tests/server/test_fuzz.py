@@ -38,7 +38,7 @@ def messages(world):
     values = st.just(_SLOT) | st.lists(st.just(_SLOT), max_size=1) | ANY_JSON
     values |= st.dictionaries(st.sampled_from(["F001", "age"]), values, max_size=1)
     actions = objects(world.action_model.model_fields, values) | values
-    options = objects(world.options_model.model_fields, values)
+    options = objects(world.newest[0].rules.options_model.model_fields, values)
     resets = objects(ResetParams.model_fields, values | options | st.lists(actions, max_size=2))
     names = st.sampled_from([tool["name"] for tool in world.tool_definitions]) | values
     methods = ["tools/call", "tools/list", "initialize", "openenv/session/close"]
@@ -112,7 +112,7 @@ def test_every_mcp_message_and_reset_gets_an_answer(http, name):
     @given(rpcs | st.binary(), resets)
     def send(rpc, reset):
         http.post(f"/{name}/reset")
-        assert http.post(f"/{name}/mcp", content=rpc).status_code in {200, 202}
+        assert http.post(f"/{name}/mcp", content=rpc).status_code in {200, 202, 400}
         for path in (f"/{name}/reset", "/grader", "/step"):
             assert http.post(path, content=reset).status_code in {200, 400, 422}
         assert http.get("/state").is_success

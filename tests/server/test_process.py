@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from api.lane import LIGHT, MAX_WAITING, Lane
+from api.work_queue import LIGHT, MAX_WAITING, WorkQueue
 from environment.errors import PanchayatError
 from tests.serving import say, serving, wait_until
 
@@ -29,18 +29,18 @@ def test_a_client_too_busy_to_answer_pings_keeps_its_episode(server):
 
 def test_heavy_work_queues_up_to_a_limit_and_light_work_passes_it():
     async def scenario():
-        lane, release = Lane(), threading.Event()
-        heavy = asyncio.ensure_future(lane.run(MAX_WAITING, release.wait, 60))
+        queue, release = WorkQueue("test"), threading.Event()
+        heavy = asyncio.ensure_future(queue.run(MAX_WAITING, release.wait, 60))
         await asyncio.sleep(0)
         try:
-            lane.admit(LIGHT)
-            assert await lane.run(LIGHT, len, "abc") == 3
+            queue.admit(LIGHT)
+            assert await queue.run(LIGHT, len, "abc") == 3
             with pytest.raises(PanchayatError, match="Too many heavy requests"):
-                lane.admit(LIGHT + 1)
+                queue.admit(LIGHT + 1)
         finally:
             release.set()
         await heavy
-        lane.admit(LIGHT + 1)
+        queue.admit(LIGHT + 1)
 
     asyncio.run(scenario())
 

@@ -133,7 +133,7 @@ def test_abandoned_sessions_expire(serving_with_store):
 def test_use_keeps_a_session_alive():
     async def scenario():
         now = 0
-        store = MemoryStore(Limits(9, 10**9, idle_seconds=10), clock=lambda: now)
+        store = MemoryStore(Limits(9, 10**9, idle_seconds=10, reply_size=1), clock=lambda: now)
         for name in ("used", "idle"):
             await store.put(name, Session(start("easy")))
         now = 9

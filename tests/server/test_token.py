@@ -30,7 +30,7 @@ def test_every_route_but_the_front_page_and_health_needs_it(trainer, server):
     }
     with server.http() as stranger:
         for path, methods in paths.items():
-            is_open = path == "/" or path.endswith("/health")
+            is_open = path == "/" or path.endswith(("/health", "/ready"))
             for method in methods:
                 assert stranger.request(method, path).status_code == (200 if is_open else 401), path
 
