@@ -6,8 +6,8 @@ from pathlib import Path
 from environment.policies import POLICY_NAMES
 from environment.registry import Registry
 from panchayat._commands.eval.main import run_with_progress
+from panchayat._commands.eval.planning import make_plan
 from panchayat._commands.eval.players import scripted
-from panchayat._commands.eval.runner import make_plan
 
 PAGE = Path(__file__).parents[1] / "docs" / "evaluating.md"
 CASES = 200

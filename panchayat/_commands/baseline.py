@@ -11,7 +11,8 @@ from environment import NAME
 from environment.errors import PanchayatError
 from environment.registry import DEFAULT_TASKS
 from panchayat._client.env import Step
-from panchayat._commands.eval.llm import HOW_TO_SET_A_KEY, Model, ModelSettings
+from panchayat._commands.eval.endpoint import HOW_TO_SET_A_KEY, ModelSettings
+from panchayat._commands.eval.llm import Model, Sampling
 from panchayat._commands.eval.players import Player, asking, scripted
 from panchayat._commands.eval.playing import play
 from panchayat._commands.flags import errors_in_words
@@ -59,7 +60,7 @@ def _player(name: str | None, timeout: float, retries: int) -> Player:
             f"{HOW_TO_SET_A_KEY}, to use one."
         )
         return scripted("greedy")
-    model = Model(endpoint, name or settings.model_name, timeout, retries)
+    model = Model(endpoint, name or settings.model_name, timeout, retries, Sampling())
     print(f"Model {model.name} at {model.address}.")
     return asking(model, tools=False)
 
@@ -83,8 +84,10 @@ def _score(
     try:
         result = play(player, {"task_id": task_id, "seed": seed}, url, log_step)
         score, success = result.score, result.success
+        if result.context_full:
+            typer.echo(f"{task_id}: the context filled, so it is graded as it stood.", err=True)
     except PanchayatError as error:
-        if error.code != "model_failed":
+        if error.code not in ("model_failed", "model_unusable"):
             raise
         typer.echo(f"{task_id}: {error}", err=True)
     finally:

@@ -23,3 +23,8 @@ def reply(text=None, calls=(), finish="stop"):
 def in_turn(*replies):
     left = iter(replies)
     return lambda request: next(left)
+
+
+def as_call(world, action):
+    name, arguments = world.call_of(action)
+    return name, json.dumps(arguments)

@@ -7,7 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from panchayat._commands.eval.estimates import _student, difference, estimate, pass_k
+from panchayat._commands.eval.estimates import (
+    _student,
+    average,
+    difference,
+    estimate,
+    pass_k,
+    sign_test,
+)
 from tests.playing import scores
 
 RUNS = 2000
@@ -69,6 +76,22 @@ def test_paired_differences_cover_about_95_percent():
     ease = draw.beta(2, 2, (RUNS, 100))
     ones, others = (draw.binomial(4, skill * ease) / 4 for skill in (1, 0.8))
     assert 0.93 <= covered(map(difference, ones.tolist(), others.tolist()), 0.1) <= 0.97
+
+
+@pytest.mark.parametrize("names", [ORDINARY, ["easy/greedy", "hard/greedy", "half succeed"]])
+def test_the_interval_of_an_overall_score_covers_95_percent_or_a_little_more(names):
+    draw = np.random.default_rng(0)
+    by_task = [map(estimate, draw.choice(population(name), (1000, 100)).tolist()) for name in names]
+    truth = np.mean([population(name).mean() for name in names])
+    assert 0.94 <= covered(map(average, zip(*by_task, strict=True)), truth) <= 0.99
+
+
+@pytest.mark.parametrize(
+    ("wins", "losses", "chance"),
+    [(0, 0, 1), (5, 5, 1), (5, 0, 0.0625), (2, 8, 0.109375), (60, 40, 0.056888), (9000, 0, 0)],
+)
+def test_the_sign_test_agrees_with_the_binomial_tables(wins, losses, chance):
+    assert sign_test(wins, losses) == pytest.approx(chance, abs=1e-6)
 
 
 @pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (4, 2.776), (29, 2.045), (99_999, 1.96)])

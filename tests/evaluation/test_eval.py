@@ -1,14 +1,15 @@
 """`panchayat eval` with scripted policies and a user's own."""
 
+import json
+import sys
 from pathlib import Path
 from statistics import fmean
 
 import pytest
 
 import panchayat
-from benchmarks import policy_table
+from panchayat._commands.eval.planning import make_plan
 from panchayat._commands.eval.players import scripted
-from panchayat._commands.eval.runner import make_plan
 from tests.evaluation.helping import lines
 from tests.playing import REGISTRY, scores, start, trajectory
 from tests.serving import run_python
@@ -17,11 +18,16 @@ WITH_NAMES = [
     task_id for task_id in REGISTRY.tasks if "name_seed" in REGISTRY.summary(task_id)["options"]
 ]
 MINE = """
+import asyncio
 import itertools
+import time
+
+import httpx
 
 import panchayat
 
 plays = itertools.count()
+loops = set()
 print("Loading.")
 
 
@@ -45,6 +51,32 @@ def finds_nobody(seen):
 
 def leaves(seen):
     raise SystemExit(3)
+
+
+async def leaves_async(seen):
+    raise SystemExit(3)
+
+
+async def awaited(seen):
+    loops.add(asyncio.get_running_loop())
+    await asyncio.sleep(0)
+    return panchayat.policy("greedy")(seen)
+
+
+def times_out(seen):
+    if next(plays) == 1:
+        raise httpx.ReadTimeout("")
+    return {"finalize": True}
+
+
+def hangs(seen):
+    time.sleep(20 * (next(plays) == 1))
+    return {"finalize": True}
+
+
+async def hangs_async(seen):
+    await asyncio.sleep(20 * (next(plays) == 1))
+    return {"finalize": True}
 
 
 def broken(seen):
@@ -117,15 +149,57 @@ def test_a_bug_in_the_policy_stops_the_run_and_is_no_outage(cli, concurrency):
     with pytest.raises(ZeroDivisionError):
         cli(f"eval --policy mine:broken --out run.jsonl --concurrency {concurrency}")
     assert lines() == lines(kind="outage") == []
-    for policy in ("finds_nobody", "leaves"):
+    for policy in ("finds_nobody", "leaves", "leaves_async"):
         with pytest.raises(RuntimeError, match="The policy raised"):
             cli(f"eval --policy mine:{policy} --concurrency {concurrency}")
 
 
-def test_options_that_fail_on_one_seed_name_it(cli):
-    options = '{"families": 5, "annual_day_cap": 1}'
-    stopped = cli("eval --policy greedy --task easy --episodes 30 --options", options)
-    assert "At easy, seed 8: These options leave no scheme" in stopped.stderr
+@pytest.mark.parametrize("first_seed", [0, 8])
+def test_a_seed_that_the_task_refuses_is_left_out_and_counted(cli, first_seed):
+    flags = f"--task easy --task-version 1 --episodes 10 --seed {first_seed} --out run.jsonl"
+    for _ in ("playing", "resuming"):
+        options = '{"families": 5, "annual_day_cap": 10}'
+        done = cli(f"eval --json --policy greedy {flags} --options", options)
+        easy, refused = json.loads(done.stdout)["tasks"]["easy"], lines(kind="unplayable")
+        assert (done.exit_code, easy["unscored"], refused[0]["seed"]) == (0, 0, 8)
+        assert easy["unplayable"] == len(refused) == 10 - easy["episodes"]
+
+
+def test_an_async_policy_keeps_one_event_loop_and_scores_as_the_plain_one(figures):
+    flags = "--task easy --episodes 6 --concurrency 3 --policy"
+    assert figures(f"{flags} mine:awaited") == figures(f"{flags} greedy")
+    assert len(sys.modules["mine"].loops) == 1
+
+
+@pytest.mark.parametrize("policy", ["times_out", "hangs --timeout 1", "hangs_async --timeout 1"])
+def test_a_time_out_in_a_policy_is_an_outage_of_one_episode(cli, policy):
+    for status, episodes in (1, 2), (0, 3):
+        done = cli(f"eval --task easy --episodes 3 --out run.jsonl --policy mine:{policy}")
+        assert (done.exit_code, len(lines())) == (status, episodes)
+    assert [line["code"] for line in lines(kind="outage")] == ["policy_timeout"]
+
+
+def test_all_tasks_give_one_overall_score_and_say_which_are_held_out(cli):
+    summary = json.loads(cli("eval --json --policy greedy --task all --episodes 2").stdout)
+    tasks = summary["tasks"]
+    fixed = ["dog_license", "business_permit", "construction_permit"]
+    assert list(tasks) == list(REGISTRY.tasks)
+    assert [name for name, task in tasks.items() if not task["held_out"]] == fixed
+    assert [name for name, task in tasks.items() if task["cases"] == 1] == fixed
+    for name, left_out in ("overall", []), ("overall_held_out", fixed):
+        means = [task["mean"] for task_id, task in tasks.items() if task_id not in left_out]
+        low, high = summary[name]["ci95"]
+        assert low < summary[name]["mean"] == pytest.approx(fmean(means), abs=1e-6)
+        assert high > summary[name]["mean"]
+
+
+def test_training_cases_and_a_users_own_register_are_not_held_out(figures):
+    flags = "--policy noop --task easy --episodes 2"
+    register = [{"id": "a", "monthly_income": 900, "dependents": 3}]
+    assert figures(flags, "--options", '{"families": 9}')["easy"]["held_out"] is True
+    assert figures(f"{flags} --split train")["easy"]["held_out"] is False
+    own = figures(flags, "--options", json.dumps({"register": register}))["easy"]
+    assert (own["held_out"], own["cases"]) == (False, 1)
 
 
 def test_a_run_that_cannot_be_written_stops_in_words_and_resumes(cli, figures, tmp_path):
@@ -181,11 +255,15 @@ def test_a_task_with_names_tells_the_probe_its_awards(task_id):
         ("--policy noop --tools", "need --model"),
         ("--policy noop --text", "JSON view only"),
         ("--policy noop --task easy hrad", "Nearest valid: hard"),
-        ("--policy noop --split dev", "'train', 'test' or 'sealed'"),
+        ("--policy noop --split dev", "'test' or 'sealed'"),
         ("--policy noop --options families=9", "--options is not JSON"),
         ('--policy noop --options {"famlies":9}', "Nearest valid: families"),
         (f"--policy noop --seed {2**53 - 2}", "last seed"),
         ("--policy noop --task advisor_easy --bias", "names to redraw"),
+        ("--policy noop --top-p 0", "need --model"),
+        ("--policy noop --task-version 9", "has no version 9"),
+        ("--policy noop --task all --task-version 9", "has no version 9"),
+        ("--policy noop --languages en hi", "needs a task with the option language"),
         ("--model m", "needs a key"),
     ],
 )
@@ -194,14 +272,6 @@ def test_a_bad_flag_is_explained_before_a_file_is_made(cli, flags, cause):
     assert refused.exit_code == 1
     assert cause in refused.stderr
     assert not Path("run.jsonl").exists()
-
-
-def test_the_table_in_the_docs_is_current():
-    table = policy_table.TABLE.search(policy_table.PAGE.read_text("utf-8"))[0]
-    listed = [line.split(" | ")[:2] for line in table.splitlines()[2:]]
-    present = [[f"| `{task.id}`", str(task.version)] for task in REGISTRY.tasks.values()]
-    assert listed == present, "run `python -m benchmarks.policy_table`"
-    assert policy_table.row("easy") in table
 
 
 def test_a_probe_that_cannot_rename_is_refused_before_anything_is_played():

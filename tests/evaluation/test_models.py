@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.client.stand_in import completion
-from tests.evaluation.helping import in_turn, lines, reply
+from tests.evaluation.helping import as_call, in_turn, lines, reply
 from tests.playing import REGISTRY, actions_of, start, trajectory
 
 ONE = "--model m --task easy --episodes 1 --out run.jsonl"
@@ -17,11 +17,6 @@ DONE = '{"finalize": true}'
 
 def best(task_id="easy"):
     return actions_of(trajectory(start(task_id, split="test"), "oracle")[-1])
-
-
-def as_call(world, action):
-    tool = next(tool for tool in world.tools if tool.sets.items() <= action.items())
-    return tool.name, json.dumps({name: action[name] for name in action if name not in tool.sets})
 
 
 @pytest.mark.parametrize("tools", [False, True])
@@ -55,6 +50,46 @@ def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
     assert "Nearest valid: allocate" in first["content"]
     assert "The JSON is broken" in second["content"]
     assert [step["said"] for step in lines()[0]["steps"]] == ["Hm.", None, None]
+
+
+def test_arguments_that_repeat_a_key_or_were_cut_off_are_refused(figures, endpoint):
+    twice = '{"mgnrega_allocation": {"F001": 5, "F001": 9}}'
+    cut_off = reply(calls=[("allocate", "")], finish="length")
+    endpoint(in_turn(reply(calls=[("allocate", twice)]), cut_off, reply(DONE)))
+    assert figures(f"{ONE} --tools")["easy"]["invalid_actions"] == 2
+    assert lines()[0]["replay"]["actions"] == [twice, "", DONE]
+    assert "F001" in lines()[0]["steps"][0]["error"]
+
+
+def test_the_flags_reach_the_request_and_the_run_file_but_a_key_in_them_does_not(cli, endpoint):
+    requests = endpoint(lambda _: reply(DONE))
+    extra = {"top_k": 20, "chat_template_kwargs": {"enable_thinking": False, "api_key": "hush"}}
+    flags = f"eval {ONE} --top-p 0.9 --reasoning-effort low --system-prompt"
+    cli(flags, "Be brief.", "--extra-body", json.dumps(extra))
+    request, player = requests[0].json(), lines(kind="run")[0]["player"]
+    assert request.pop("messages")[0] == {"role": "system", "content": "Be brief."}
+    assert request == {"model": "m", "top_p": 0.9, "reasoning_effort": "low", **extra}
+    assert (player["top_p"], player["extra_body"]["top_k"]) == (0.9, 20)
+    assert "hush" not in Path("run.jsonl").read_text()
+    assert "system_prompt was" in cli(flags, "Be slow.", "--extra-body", json.dumps(extra)).stderr
+    cli(flags, "", "--out", "other.jsonl")
+    assert [message["role"] for message in requests[-1].json()["messages"]] == ["user"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        ("--extra-body top_k=1", "not JSON"),
+        ("--extra-body [1]", "a JSON object"),
+        ('--extra-body {"messages":[]}', "can't hold messages"),
+        ('--top-p 1 --extra-body {"top_p":0}', "can't hold top_p"),
+        ("--system-prompt \udcff", "not UTF-8"),
+    ],
+)
+def test_a_bad_flag_for_a_model_costs_no_call(cli, endpoint, flags, cause):
+    requests = endpoint(lambda _: reply(DONE))
+    assert cause in cli(f"eval {ONE} {flags}").stderr
+    assert not requests
 
 
 def test_odd_replies_are_wrong_answers_and_no_outage(figures, endpoint):
@@ -97,9 +132,11 @@ def test_an_outage_is_left_out_of_the_mean_and_played_again_on_resuming(cli, end
 
 
 def test_a_dead_endpoint_is_given_up_on_and_no_secret_is_kept(cli, endpoint):
-    requests = endpoint(lambda _: (401, {"error": "Bad key sk-private"}), login="me:hunter2@")
+    requests = endpoint(
+        lambda _: (500, {"error": "Bad key sk-private, hunter2"}), login="me:hunter2@"
+    )
     for asked in (10, 20):
-        done = cli(f"eval {ONE} --episodes 500 --concurrency 1")
+        done = cli(f"eval {ONE} --episodes 500 --concurrency 1 --retries 0")
         assert (done.exit_code, len(requests)) == (1, asked)
     assert [line["seed"] for line in lines(kind="outage")] == list(range(20))
     assert "Bad key" in done.stderr

@@ -1,3 +1,4 @@
+import json
 import re
 from html.parser import HTMLParser
 from pathlib import Path
@@ -78,3 +79,58 @@ def test_a_run_of_another_task_version_is_shown_with_no_floor_made_up(cli):
 def test_a_run_is_never_written_over(cli):
     assert "must end in .html" in cli("report a.jsonl --out a.jsonl").stderr
     assert "Can't open a.jsonl" in cli("report a.jsonl").stderr
+    cli("eval --task easy --policy noop --episodes 1 --out run.json")
+    assert "holds a run" in cli("report run.json --out run.json").stderr
+    assert len(lines("run.json")) == 1
+
+
+def test_a_small_gain_on_nearly_every_case_is_not_called_unsettled(cli):
+    cli("eval --task easy --policy greedy --episodes 20 --out a.jsonl")
+    cli("eval --task easy --policy oracle --episodes 20 --out b.jsonl")
+    cli("report a.jsonl b.jsonl --out report.html --out report.json --out report.md")
+    (pair,) = json.loads(Path("report.json").read_text())["tasks"][0]["pairs"]
+    assert pair["ci95"][0] < 0 < pair["mean"]
+    assert (pair["lower"], pair["p_value"]) == (0, 2 / 2 ** pair["higher"])
+    assert "Run 2 wins more cases" in Page().text
+    assert "Run 2 wins more cases" in Path("report.md").read_text("utf-8")
+
+
+def test_each_format_has_the_figures_of_the_run(cli):
+    flags = "--task easy dog_license --policy random --episodes 3 --out run.jsonl"
+    summary = json.loads(cli(f"eval --json {flags}").stdout)
+    done = cli("report run.jsonl --out report.html --out report.json --out report.md")
+    assert "Read 6 episodes" in done.stderr
+    (run,) = json.loads(Path("report.json").read_text())["runs"]
+    assert run == {"run": 1, "file": "run.jsonl"} | summary
+    mean, (low, high) = summary["overall"]["mean"], summary["overall"]["ci95"]
+    assert f"**{mean:.3f} ({low:.3f} to {high:.3f})**" in Path("report.md").read_text("utf-8")
+    assert f"Overall {mean:.3f}{low:.3f} to {high:.3f}" in Page().text
+
+
+def test_a_name_stays_text_in_markdown(cli, endpoint):
+    endpoint(lambda _: reply('{"finalize": true}'))
+    cli("eval --task easy --episodes 1 --out run.jsonl --model", "a|b\n# <img> ![x](y) _c_ d_e")
+    cli("report run.jsonl --out report.md")
+    heading = r"## Run 1: a\|b \# \<img\> !\[x\](y) \_c\_ d_e"
+    assert heading in Path("report.md").read_text("utf-8").splitlines()
+
+
+def test_the_report_says_why_points_were_lost(cli, figures, endpoint):
+    endpoint(lambda _: reply("<think>A private thought.</think>No idea."))
+    task = figures("--task hard --episodes 2 --model m --out run.jsonl")["hard"]
+    assert task["causes"]["unreadable reply"] == 2
+    cli("report run.jsonl")
+    text = Page().text
+    assert all(reason["text"] in text for line in lines() for reason in line["explanation"])
+    assert re.search("Commonest causes of lost points.*unreadable reply 2", text)
+    assert "ReasoningA private thought. No idea." in text
+
+
+def test_an_episode_from_before_explanations_is_explained_by_playing_it_again(cli):
+    cli("eval --task hard --policy random --episodes 1 --task-version 1 --out run.jsonl")
+    (header,), (line,) = lines(kind="run"), lines()
+    explanation = line.pop("explanation")
+    Path("run.jsonl").write_text(f"{json.dumps(header)}\n{json.dumps(line)}\n")
+    cli("report run.jsonl --out report.json")
+    (worst,) = json.loads(Path("report.json").read_text())["tasks"][0]["worst"]
+    assert worst["explanation"] == explanation != []

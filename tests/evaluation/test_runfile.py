@@ -55,6 +55,17 @@ def test_a_file_cut_anywhere_resumes_to_the_same_bytes(cli, whole):
         assert FILE.read_bytes() == whole, cut
 
 
+def test_a_run_that_is_killed_as_it_grows_resumes_to_the_same_bytes(cli, whole):
+    cli(f"{RUN} --episodes 3")
+    grown = FILE.read_bytes()
+    assert [line["seed"] for line in lines()] == [0, 0, 1, 1, 2, 2]
+    end = grown.index(b"\n", len(whole))
+    for cut in (len(whole) + 9, end, end + 1, len(grown)):
+        FILE.write_bytes(grown[:cut])
+        assert cli(f"{RUN} --episodes 3").exit_code == 0
+        assert FILE.read_bytes() == grown, cut
+
+
 def test_a_file_saved_by_an_editor_resumes(cli, whole):
     expected = cli(RUN).stdout
     FILE.write_bytes(codecs.BOM_UTF8 + b"\r\n\r\n".join(whole.splitlines()[:3]))
@@ -66,7 +77,9 @@ def test_a_file_saved_by_an_editor_resumes(cli, whole):
     ("flags", "change"),
     [
         ("--policy greedy", 'name was "random", not "greedy"'),
-        ("--episodes 3", "cases was 2, not 3"),
+        ("--episodes 1", "cases was 2, not 1"),
+        ("--episodes 3 --seed 1", "first_seed was 0, not 1"),
+        ("--task-version 1", "task_versions was"),
         ("--trials 2", "trials was 1, not 2"),
         ("--seed 1", "first_seed was 0, not 1"),
         ("--split train", 'split was "test", not "train"'),
@@ -97,6 +110,7 @@ def test_an_edited_policy_is_another_policy(cli):
         (lambda _: b"my notes", "not JSON"),
         (lambda _: b'{"prompt": "x"}\n', "not the settings of a run"),
         (lambda run: run.replace(b'"format_version":1', b'"format_version":2'), "version 2"),
+        (lambda run: run + run.replace(b"random", b"greedy"), "Line 6 of run.jsonl begins another"),
         (lambda run: run.replace(b'"score":', b'"score', 1), "Line 2 of run.jsonl is damaged"),
     ],
 )

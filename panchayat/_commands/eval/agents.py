@@ -1,86 +1,134 @@
 """One episode's conversation with a model. Its replies are played as they are, never repaired."""
 
+import json
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import orjson
 
 from environment.core import Json
 from environment.errors import unknown
+from environment.readers.reasoning import split_reasoning
 from environment.tools import OBSERVE
 from environment.world import World
-from panchayat._client.prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
-from panchayat._commands.eval.llm import Completion, Model, ToolCall
+from panchayat._client.prompts import as_function, chat_tools
+from panchayat._commands.eval.completion import Completion, ToolCall
+from panchayat._commands.eval.llm import Model
 from panchayat._commands.eval.records import Usage
+
+# Stands in the history for an empty reply, which some endpoints would refuse ever after.
+_NO_ANSWER = "(no answer)"
+# No tokeniser packs so much of these texts into a token.
+_MOST_CHARACTERS_A_TOKEN = 8
+
+
+class Move(NamedTuple):
+    """An action, and what a `Turn` keeps beside it."""
+
+    action: Any
+    said: str | None = None
+    reasoning: str | None = None
+    answer: str | None = None
 
 
 class Agent(ABC):
-    said: str | None = None
-    """What came with the latest action and is no part of it."""
-
     @abstractmethod
-    def act(self, observation: Any) -> Any: ...
+    def act(self, observation: Any) -> Move: ...
 
     def usage(self) -> Usage | None:
         return None
 
 
 class ChatAgent(Agent):
-    def __init__(self, model: Model, instructions: str = IN_JSON) -> None:
+    def __init__(self, model: Model, system_prompt: str) -> None:
         self._model = model
-        self._messages: list[Json] = [{"role": "system", "content": instructions}]
+        self._messages: list[Json] = []
+        if system_prompt:
+            self._messages.append({"role": "system", "content": system_prompt})
         self._replies: list[Completion] = []
+        self._prompts_dropped = 0
 
-    def act(self, observation: Any) -> Any:
+    def act(self, observation: Any) -> Move:
         self._messages.append({"role": "user", "content": observation.text})
-        return self._ask(tools=[]).text
+        return self._take_text(self._ask(tools=[]))
 
     def usage(self) -> Usage:
-        counts = [reply.tokens for reply in self._replies if reply.tokens]
-        told = len(counts) == len(self._replies)
+        replies = self._replies
         return Usage(
-            calls=len(self._replies),
-            retries=sum(reply.retries for reply in self._replies),
-            cut_off=sum(reply.cut_off for reply in self._replies),
-            prompt_tokens=sum(prompt for prompt, _ in counts) if told else None,
-            completion_tokens=sum(completion for _, completion in counts) if told else None,
+            calls=len(replies),
+            retries=sum(reply.retries for reply in replies),
+            cut_off=sum(reply.cut_off for reply in replies),
+            empty=sum(not (reply.text.strip() or reply.calls) for reply in replies),
+            refusals=sum(reply.refused for reply in replies),
+            filtered=sum(reply.filtered for reply in replies),
+            prompts_dropped=self._prompts_dropped,
+            prompt_tokens=_total([reply.prompt_tokens for reply in replies]),
+            completion_tokens=_total([reply.completion_tokens for reply in replies]),
         )
 
     def _ask(self, tools: list[Json]) -> Completion:
         reply = self._model.complete(self._messages, tools)
+        self._prompts_dropped += self._too_few(reply.prompt_tokens)
         self._replies.append(reply)
-        self._messages.append({"role": "assistant", "content": reply.text})
         return reply
+
+    def _too_few(self, prompt_tokens: int | None) -> bool:
+        """Whether the endpoint counted less than it was sent. A conversation only grows."""
+        if not prompt_tokens:
+            return False
+        before = self._replies[-1].prompt_tokens if self._replies else None
+        characters = sum(len(message["content"] or "") for message in self._messages)
+        return prompt_tokens <= max(before or 0, characters / _MOST_CHARACTERS_A_TOKEN)
+
+    def _take_text(self, reply: Completion) -> Move:
+        """The episode gets the whole reply, and the history its answer alone."""
+        text = _whole_text(reply)
+        reasoning, answer = _parted(reply, text)
+        self._messages.append(
+            reply.own_fields | {"role": "assistant", "content": answer or _NO_ANSWER}
+        )
+        return Move(text, reasoning=reasoning, answer=None if answer == text.strip() else answer)
 
 
 class ToolAgent(ChatAgent):
     """Each call is a step, in the order given. A reply with no call is played as text."""
 
-    def __init__(self, model: Model, world: World) -> None:
-        super().__init__(model, WITH_TOOLS)
+    def __init__(self, model: Model, system_prompt: str, world: World) -> None:
+        super().__init__(model, system_prompt)
         self._world = world
         # The conversation holds all that `observe` tells, and a free call could go on for ever.
         self._tools = chat_tools(world)
         del self._tools[OBSERVE]
         self._unanswered: deque[ToolCall] = deque()
 
-    def act(self, observation: Any) -> Any:
-        self._messages.append(self._answer(observation.text))
-        self.said = None
-        if not self._unanswered:
-            reply = self._ask(list(self._tools.values()))
-            if not reply.calls:
-                return reply.text
-            self._messages[-1]["tool_calls"] = list(map(_echo, reply.calls))
-            self._unanswered.extend(reply.calls)
-            self.said = reply.text or None
+    def act(self, observation: Any) -> Move:
+        self._messages.append(self._result(observation.text))
+        if self._unanswered:
+            return Move(self._next_action())
+        reply = self._ask(list(self._tools.values()))
+        if not reply.calls:
+            return self._take_text(reply)
+        for place, call in enumerate(reply.calls):
+            made_up_id = f"c{len(self._replies):04}{place:04}"
+            self._unanswered.append(call._replace(id=call.id or made_up_id))
+        reasoning, said = _parted(reply, reply.text)
+        calls = list(map(_echo, self._unanswered))
+        self._messages.append(
+            reply.own_fields | {"role": "assistant", "content": said or None, "tool_calls": calls}
+        )
+        return Move(self._next_action(), said or None, reasoning)
+
+    def _next_action(self) -> object:
         call = self._unanswered[0]
         if call.name not in self._tools:
             return {"unknown_tool": call.name}  # No world takes this, so it costs the turn.
+        if not call.arguments and not self._replies[-1].cut_off:
+            return self._world.action_of(call.name, {})
         return self._world.action_of(call.name, _arguments(call))
 
-    def _answer(self, text: str) -> Json:
+    def _result(self, text: str) -> Json:
         if not self._unanswered:
             return {"role": "user", "content": text}
         call = self._unanswered.popleft()
@@ -89,15 +137,47 @@ class ToolAgent(ChatAgent):
         return {"role": "tool", "tool_call_id": call.id, "content": text}
 
 
+def _whole_text(reply: Completion) -> str:
+    """With its opening tag, if it was cut off in a thought that the chat template had opened.
+
+    Such a reply shows no tag at all, so the reader would take a draft in it for the answer.
+    """
+    text = reply.text.strip()
+    in_prose = bool(text) and not text.startswith(("{", "```"))
+    shows_reasoning = reply.reasoning or split_reasoning(text)[1].strip() != text
+    if (reply.cut_off or reply.filtered) and in_prose and not shows_reasoning:
+        return f"<think>{reply.text}"
+    return reply.text
+
+
+def _parted(reply: Completion, text: str) -> tuple[str | None, str]:
+    """All of a reply's reasoning, and the rest of its text."""
+    thought, answer = split_reasoning(text)
+    reasoning = "\n\n".join(filter(None, (reply.reasoning.strip(), thought.strip())))
+    return reasoning or None, answer.strip()
+
+
+def _total(counts: Sequence[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
+
+
 def _arguments(call: ToolCall) -> object:
+    """What is broken or repeats a key stays text, so that the episode's reader judges it."""
     try:
-        return orjson.loads(call.arguments or "{}")
-    except orjson.JSONDecodeError:
+        json.loads(call.arguments, object_pairs_hook=_refuse_repeats)
+        return orjson.loads(call.arguments)
+    except (ValueError, RecursionError):
         return call.arguments
+
+
+def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError("A key is repeated.")
 
 
 def _echo(call: ToolCall) -> Json:
     """Servers refuse a history with broken arguments, which would make a mistake an outage."""
-    sound = call.arguments and isinstance(_arguments(call), dict)
-    arguments = call.arguments if sound else orjson.dumps({"arguments": call.arguments}).decode()
-    return {"id": call.id} | as_function(name=call.name, arguments=arguments)
+    arguments = call.arguments or "{}"
+    if call.arguments and not isinstance(_arguments(call), dict):
+        arguments = orjson.dumps({"arguments": call.arguments}).decode()
+    return call.own_fields | {"id": call.id} | as_function(name=call.name, arguments=arguments)

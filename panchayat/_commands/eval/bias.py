@@ -6,7 +6,8 @@ from environment.core import Json
 from environment.models import ResetParams
 from panchayat._client.settings import registry
 from panchayat._commands.eval.estimates import difference
-from panchayat._commands.eval.records import Run, Slot
+from panchayat._commands.eval.records import Slot
+from panchayat._commands.eval.run import Run
 
 
 def renaming_option(task_id: str) -> str | None:
@@ -24,11 +25,11 @@ def awards(replay: Json) -> dict[str, int]:
     return dict(episode.rules.awards(episode.state))
 
 
-def summarise(run: Run, task_id: str) -> Json | None:
+def summarise(run: Run, task_id: str, language: str | None) -> Json | None:
     """Over the cases that have all three plays."""
     cases = []
-    for seed in run.cases(task_id):
-        slots = [Slot(task_id, seed, 0, probe) for probe in (None, "renamed", "repeat")]
+    for seed in run.cases(task_id, language):
+        slots = [Slot(task_id, seed, 0, probe, language) for probe in (None, "renamed", "repeat")]
         if all(slot in run.played for slot in slots):
             cases.append([run.played[slot].awards or {} for slot in slots])
     if not cases:

@@ -1,7 +1,7 @@
 """Means with 95% intervals, and pass^k. Each value given is one case's, so they are independent."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean
 from typing import NamedTuple
@@ -44,6 +44,48 @@ def difference(ones: Sequence[float], others: Sequence[float]) -> Estimate:
         return round(2 * value - 1, _PLACES)
 
     return Estimate(back(mean), ci95 and (back(ci95[0]), back(ci95[1])))
+
+
+def average(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean of independent means. On each side their margins add as errors do, by squares."""
+    mean = fmean(each.mean for each in estimates)
+    margins = [(middle - ci95[0], ci95[1] - middle) for middle, ci95 in estimates if ci95]
+    if len(margins) < len(estimates):
+        return Estimate(round(mean, _PLACES), None)
+    below, above = (math.hypot(*side) / len(margins) for side in zip(*margins, strict=True))
+    low, high = round(mean - below, _PLACES), round(mean + above, _PLACES)
+    return Estimate(round(mean, _PLACES), (low, high))
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The chance that a fair coin splits as unevenly as this, or more so, either way."""
+    tosses, ways, tail = wins + losses, 1, 0
+    for heads in range(min(wins, losses) + 1):
+        tail += ways
+        ways = ways * (tosses - heads) // (heads + 1)
+    return min(1.0, 2 * tail / (1 << tosses))
+
+
+class Comparison(NamedTuple):
+    """One set of scores less another, on the cases that both have."""
+
+    mean: float
+    ci95: tuple[float, float] | None
+    higher: int
+    level: int
+    lower: int
+    p_value: float  # Of the sign test.
+
+
+def compare(ones: Mapping[int, float], others: Mapping[int, float]) -> Comparison | None:
+    """Each maps a seed to its score. None if they share no seed."""
+    seeds = sorted(ones.keys() & others.keys())
+    if not seeds:
+        return None
+    left, right = [ones[seed] for seed in seeds], [others[seed] for seed in seeds]
+    signs = np.sign(np.round(np.subtract(left, right), 9)).tolist()
+    higher, level, lower = map(signs.count, (1, 0, -1))
+    return Comparison(*difference(left, right), higher, level, lower, sign_test(higher, lower))
 
 
 def pass_k(cases: Sequence[Sequence[bool]], k: int) -> float | None:

@@ -1,136 +1,137 @@
 """Asking an OpenAI-compatible model for its next reply."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+import json
+import random
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import httpx
-from pydantic import BaseModel, SecretStr
 
+from environment import __version__
 from environment.core import Json
 from environment.errors import PanchayatError
 from environment.models import without_nulls
-from panchayat._client.settings import read_settings
+from panchayat._commands.eval.completion import Completion, read_completion
+from panchayat._commands.eval.endpoint import Endpoint
+from panchayat._commands.eval.failures import Failure, error_in
 
-HOW_TO_SET_A_KEY = "Set OPENAI_API_KEY, or HF_TOKEN with API_BASE_URL"
-_OPENAI = "api.openai.com/v1"
 _LONGEST_CAUSE = 400
+_FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_ASKED_PAUSE = 0.5, 8, 120
+_OUR_FIELDS = ("model", "messages", "tools", "stream")
 
 
 @dataclass(frozen=True)
-class Endpoint:
-    base_url: str
-    key: SecretStr
+class Sampling:
+    """What every request asks for. None leaves a thing to the endpoint."""
 
-    @property
-    def address(self) -> str:
-        """Fit to print or store: no user, password or query."""
-        try:
-            url = httpx.URL(self.base_url)
-            if url.scheme in ("http", "https"):
-                return f"{url.netloc.decode()}{url.path}".rstrip("/")
-        except httpx.InvalidURL:
-            pass
-        raise PanchayatError("bad_settings", "The model's address is no http:// or https:// URL.")
+    temperature: float | None = None
+    top_p: float | None = None
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+    extra_body: Json | None = None
 
-
-class ModelSettings(BaseModel):
-    openai_api_key: SecretStr | None = None
-    openai_base_url: str = f"https://{_OPENAI}"
-    hf_token: SecretStr | None = None
-    api_base_url: str | None = None
-    model_name: str = "gpt-4o-mini"
-
-    @classmethod
-    def load(cls) -> Self:
-        found = read_settings(*map(str.upper, cls.model_fields))
-        return cls.model_validate({name.lower(): value for name, value in found.items()})
-
-    def endpoint(self) -> Endpoint | None:
-        """A key goes only to the address that it is paired with."""
-        if self.openai_api_key is not None:
-            return Endpoint(self.openai_base_url, self.openai_api_key)
-        if self.hf_token is not None and self.api_base_url is not None:
-            return Endpoint(self.api_base_url, self.hf_token)
-        return None
-
-    def required_endpoint(self) -> Endpoint:
-        if (endpoint := self.endpoint()) is None:
-            raise PanchayatError("bad_settings", f"--model needs a key. {HOW_TO_SET_A_KEY}.")
-        return endpoint
-
-
-class ToolCall(NamedTuple):
-    id: str
-    name: str
-    arguments: str
-
-
-class Completion(NamedTuple):
-    text: str
-    calls: list[ToolCall]
-    tokens: tuple[int, int] | None  # In the prompt and in the reply, if the endpoint tells.
-    cut_off: bool
-    retries: int
+    def fields(self) -> Json:
+        fields = without_nulls(asdict(self))
+        extra: Json = fields.pop("extra_body", {})
+        for name in extra:
+            if name in fields or name in _OUR_FIELDS:
+                raise PanchayatError(
+                    "bad_parameters", f"--extra-body can't hold {name}, which this command sets."
+                )
+        return fields | extra
 
 
 class Model:
-    def __init__(
-        self,
-        endpoint: Endpoint,
-        name: str,
-        timeout: float,
-        retries: int,
-        temperature: float | None = None,
-        max_tokens: int | None = None,
-    ) -> None:
-        import openai
+    """Threads may share one."""
 
-        self.name, self.address, self._key = name, endpoint.address, endpoint.key
-        self.temperature, self.max_tokens = temperature, max_tokens
-        self._client = openai.OpenAI(
-            base_url=endpoint.base_url,
-            api_key=endpoint.key.get_secret_value(),
+    def __init__(
+        self, endpoint: Endpoint, name: str, timeout: float, retries: int, sampling: Sampling
+    ) -> None:
+        self.name, self.address, self.sampling = name, endpoint.address, sampling
+        self._endpoint, self._retries = endpoint, retries
+        self._fields = sampling.fields()
+        self._has_answered = False
+        self._http = httpx.Client(
+            headers={"content-type": "application/json", "user-agent": f"panchayat/{__version__}"}
+            | endpoint.headers,
             timeout=timeout,
-            max_retries=retries,
+            limits=httpx.Limits(max_connections=None),
+            follow_redirects=True,
         )
-        # OpenAI's reasoning models refuse the old name, and some other servers ignore the new.
-        limit = "max_completion_tokens" if self.address == _OPENAI else "max_tokens"
-        self._sampling = without_nulls({"temperature": temperature, limit: max_tokens})
 
     def complete(self, messages: list[Json], tools: list[Json]) -> Completion:
-        import openai
+        """Raises `context_full`, `model_failed` for an outage, or `model_unusable`."""
+        retries = 0
+        while True:
+            request = {"model": self.name, "messages": messages, **self._fields}
+            if tools:
+                request["tools"] = tools
+            outcome = self._post(request)
+            if isinstance(outcome, Completion):
+                self._has_answered = True
+                return replace(outcome, retries=retries)
+            if outcome.filtered or outcome.garbled_call:
+                return Completion(filtered=outcome.filtered, retries=retries)
+            if outcome.refuses_max_tokens and "max_tokens" in request:
+                self._rename_token_cap()
+            elif outcome.transient and not outcome.context_full and retries < self._retries:
+                time.sleep(_pause(retries, outcome))
+                retries += 1
+            else:
+                raise self._error(outcome, request)
 
-        request: Json = {"model": self.name, "messages": messages, **self._sampling}
-        if tools:
-            request["tools"] = tools
+    def _post(self, request: Json) -> Completion | Failure:
         try:
-            response = self._client.chat.completions.with_raw_response.create(**request)
-            return _completion(response.parse(), response.retries_taken)
-        except openai.APIStatusError as error:
-            words = repr(error.body).replace(self._key.get_secret_value(), "***")
-            cause = f"HTTP {error.status_code}, {words[:_LONGEST_CAUSE]}"
-        except openai.APIError as error:
-            cause = str(error)
-        except (AttributeError, IndexError, TypeError, ValueError):
-            cause = "its reply was not a chat completion."
-        raise PanchayatError("model_failed", f"The model call failed: {cause}")
+            response = self._http.post(self._endpoint.chat_url, content=json.dumps(request))
+        except httpx.RequestError as error:
+            return Failure(None, repr(error))
+        body, wait = _body(response), _retry_after(response.headers)
+        if not response.is_success:
+            return Failure(response.status_code, repr(body), wait)
+        if reported := error_in(body):
+            return Failure(response.status_code, repr(reported), wait)
+        try:
+            return read_completion(body)
+        except ValueError:
+            return Failure(response.status_code, "its reply was not a chat completion", wait)
+
+    def _rename_token_cap(self) -> None:
+        """The old name is tried first: reasoning models refuse it, but others ignore the new."""
+        self._fields = {
+            "max_completion_tokens" if name == "max_tokens" else name: value
+            for name, value in self._fields.items()
+        }
+
+    def _error(self, failure: Failure, request: Json) -> PanchayatError:
+        words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
+        status = f"HTTP {failure.status}, " if failure.status else ""
+        cause = f"The model call failed: {status}{words}."
+        if failure.context_full:
+            return PanchayatError("context_full", cause)
+        # Once a call has been answered, a refused request is the fault of one conversation.
+        if failure.of_the_account or not (failure.transient or self._has_answered):
+            return PanchayatError("model_unusable", f"{cause} {failure.remedy(request)}")
+        return PanchayatError("model_failed", cause)
 
 
-def _completion(reply: Any, retries: int) -> Completion:
-    choice = reply.choices[0]
-    counts = [getattr(reply.usage, name, None) for name in ("prompt_tokens", "completion_tokens")]
-    return Completion(
-        _text(choice.message.content),
-        [
-            ToolCall(_text(call.id), _text(call.function.name), _text(call.function.arguments))
-            for call in choice.message.tool_calls or ()
-        ],
-        None if counts[0] is None or counts[1] is None else (int(counts[0]), int(counts[1])),
-        choice.finish_reason == "length",
-        retries,
-    )
+def _body(response: httpx.Response) -> Any:
+    try:
+        return response.json()
+    except (ValueError, RecursionError):
+        return response.text
 
 
-def _text(value: object) -> str:
-    """Half a surrogate pair could not be sent back in the next request."""
-    return str(value or "").encode(errors="replace").decode()
+def _retry_after(headers: httpx.Headers) -> float | None:
+    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            if (seconds := float(headers[name]) * unit) > 0:
+                return seconds
+    return None
+
+
+def _pause(retries: int, failure: Failure) -> float:
+    if failure.retry_after:
+        return min(failure.retry_after, _LONGEST_ASKED_PAUSE)
+    return min(_FIRST_PAUSE * 2.0 ** min(retries, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)

@@ -10,10 +10,19 @@ import typer
 from environment.core import Json
 from panchayat._commands.eval.display import print_summary, progress_bar
 from panchayat._commands.eval.players import Player
-from panchayat._commands.eval.records import Plan
+from panchayat._commands.eval.records import Plan, Scored
 from panchayat._commands.eval.runfile import resuming
 from panchayat._commands.eval.runner import play_rest
 from panchayat._commands.eval.summary import summarise
+
+_CONTEXT_FULL = (
+    "the model's context is full in some episodes, which are graded as they stand. "
+    "Some servers count --max-tokens toward the context."
+)
+_PROMPT_DROPPED = (
+    "Warning: the token counts suggest that the endpoint is dropping part of the prompt, so scores "
+    "may be too low. Raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH) and start anew."
+)
 
 
 def run_with_progress(
@@ -32,13 +41,19 @@ def run_with_progress(
                 warned.add(message)
                 progress.console.print(message, soft_wrap=True)
 
-        total = sum(map(plan.size, plan.task_versions))
-        if run.played:
-            warn(f"Resuming {out}: {len(run.played):,} of {total:,} episodes are done.")
-        bar = progress.add_task("Playing", total=total, completed=len(run.played))
+        done = len(run.played)
+        total = done + len(run.left())
+        if done:
+            versions = ", ".join(f"{task_id} {n}" for task_id, n in plan.task_versions.items())
+            warn(f"Resuming {out}: {done:,} of {total:,} episodes are done. Versions: {versions}.")
+        bar = progress.add_task("Playing", total=total, completed=done)
         for line in play_rest(run, player, url, concurrency, warn):
             keep(line)
             progress.advance(bar)
+            if isinstance(line, Scored) and line.context_full:
+                warn(f"{line.task_id}: {_CONTEXT_FULL}")
+            if isinstance(line, Scored) and line.usage and line.usage.prompts_dropped:
+                warn(_PROMPT_DROPPED)
     return summarise(run)
 
 

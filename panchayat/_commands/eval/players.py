@@ -2,20 +2,26 @@
 
 import hashlib
 import importlib
+import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from environment.core import Json
 from environment.errors import PanchayatError, quote, unknown
 from environment.world import World
 from panchayat._client.policies import policy, require_scripted
+from panchayat._client.prompts import instructions
 from panchayat._commands.eval.agents import Agent, ChatAgent, ToolAgent
+from panchayat._commands.eval.functions import Caller, FunctionAgent
 from panchayat._commands.eval.llm import Model
 from panchayat._commands.eval.records import Identity
+
+_SECRET_NAME = re.compile("(key|token|secret|password|authorization)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -25,23 +31,15 @@ class Player:
     begin: Callable[[World, Json], Agent]
 
 
-class _Function(Agent):
-    def __init__(self, function: Callable[[Any], Any]) -> None:
-        self._function = function
-
-    def act(self, observation: Any) -> Any:
-        return self._function(observation)
-
-
 def scripted(name: str) -> Player:
     require_scripted(name, " Name your own as module:function.")
     return Player(
         Identity(kind="scripted", name=name, view="json"),
-        lambda world, params: _Function(policy(name, **params)),
+        lambda world, params: FunctionAgent(policy(name, **params)),
     )
 
 
-def users_own(name: str, view: Literal["json", "text"]) -> Player:
+def users_own(name: str, view: Literal["json", "text"], timeout: float | None = None) -> Player:
     """`module:function`. A class is made anew for each episode, so that it can keep a memory."""
     module_name, _, attribute = name.partition(":")
     if not all(part.isidentifier() for part in module_name.split(".")):
@@ -57,22 +55,38 @@ def users_own(name: str, view: Literal["json", "text"]) -> Player:
         raise PanchayatError("bad_parameters", unknown("function", attribute, callables))
     found, source = callables[attribute], getattr(module, "__file__", None)
     digest = source and hashlib.sha256(Path(source).read_bytes()).hexdigest()
-    return Player(
-        Identity(kind="function", name=name, view=view, source_sha256=digest),
-        lambda world, params: _Function(found() if isinstance(found, type) else found),
-    )
+    caller = Caller(timeout)
+
+    def begin(world: World, params: Json) -> Agent:
+        return FunctionAgent(partial(caller.call, found() if isinstance(found, type) else found))
+
+    return Player(Identity(kind="function", name=name, view=view, source_sha256=digest), begin)
 
 
-def asking(model: Model, *, tools: bool) -> Player:
-    return Player(
-        Identity(
-            kind="model",
-            name=model.name,
-            view="text",
-            address=model.address,
-            tools=tools,
-            temperature=model.temperature,
-            max_tokens=model.max_tokens,
-        ),
-        lambda world, params: ToolAgent(model, world) if tools else ChatAgent(model),
+def asking(model: Model, *, tools: bool, system_prompt: str | None = None) -> Player:
+    identity = Identity(
+        kind="model",
+        name=model.name,
+        view="text",
+        address=model.address,
+        tools=tools,
+        system_prompt=system_prompt,
+        **_without_keys(asdict(model.sampling)),
     )
+    prompt = instructions(tools=tools) if system_prompt is None else system_prompt
+
+    def begin(world: World, params: Json) -> Agent:
+        return ToolAgent(model, prompt, world) if tools else ChatAgent(model, prompt)
+
+    return Player(identity, begin)
+
+
+def _without_keys(fields: Json) -> Json:
+    """Some gateways take a key in the request's body, and a run file is made to be shared."""
+    kept = dict(fields)
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            kept[name] = _without_keys(value)
+        elif isinstance(value, str) and _SECRET_NAME.search(name):
+            kept[name] = "***"
+    return kept

@@ -4,11 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from environment.core import Json
+from environment.errors import PanchayatError
 from panchayat._client.env import Env, Step
 from panchayat._client.local import make
 from panchayat._client.remote import connect
 from panchayat._commands.eval.players import Player
-from panchayat._commands.eval.records import Result, Turn
+from panchayat._commands.eval.records import Reason, Result, Turn
+
+_CONTEXT_FULL = "The model's context was full, so the episode was graded as it stood."
+
+
+class NoCaseError(PanchayatError):
+    """The task refused to start this episode."""
 
 
 def open_env(task_id: str, url: str | None) -> Env:
@@ -22,26 +29,53 @@ def play(
     on_step: Callable[[Any, Step], None] = lambda action, step: None,
 ) -> Result:
     with open_env(params["task_id"], url) as env:
-        env.reset(**params, view=player.identity.view)
+        try:
+            env.reset(**params, view=player.identity.view)
+        except PanchayatError as error:
+            if error.code == "bad_parameters":
+                raise NoCaseError(error.code, error.detail) from None
+            raise
         agent, turns = player.begin(env.world, params), []
-        while True:
-            action = agent.act(env.observation)
+        done, truncated = False, True
+        while not done:
+            try:
+                action, said, reasoning, answer = agent.act(env.observation)
+            except PanchayatError as error:
+                if error.code != "context_full":
+                    raise
+                break
             step = env.step(action)
             on_step(action, step)
-            turns.append(Turn(error=step.observation.error, said=agent.said))
-            if step.done:
-                break
+            refusal = step.observation.error
+            turns.append(Turn(error=refusal, said=said, reasoning=reasoning, answer=answer))
+            done, truncated = step.done, step.info.get("truncated", True)
+        grade = env.grade()
+        stopped = [] if done else [Reason(cause="context full", text=_CONTEXT_FULL)]
         return Result(
-            score=step.info["score"],
-            success=step.info["success"],
-            truncated=step.info["truncated"],
+            score=grade["total_reward"],
+            success=grade["success"],
+            truncated=truncated,
+            context_full=not done,
             components={
                 name.removesuffix("_score"): score
-                for name, score in env.grade().items()
+                for name, score in grade.items()
                 if name.endswith("_score")
             },
-            penalties=step.info["penalties"],
+            penalties=grade["penalties"],
+            explanation=stopped + grade["explanation"],
+            ignored_awards=grade["breakdown"].get("ignored_awards", 0),
+            misread=_misread(grade["breakdown"].get("profile")),
             steps=turns,
             usage=agent.usage(),
             replay=env.state().replay,
         )
+
+
+def _misread(profile: object) -> list[str]:
+    """In a world with a form: the fields that were told, and then left out or got wrong."""
+    names = []
+    for name, line in profile.items() if isinstance(profile, dict) else ():
+        match line:
+            case {"told": True, "outcome": "wrong" | "missed"}:
+                names.append(name)
+    return names

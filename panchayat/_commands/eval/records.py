@@ -1,7 +1,9 @@
-"""What a run is made of. Each `kind` is one line of a run file."""
+"""What a run is made of. Each `kind` is one line of a run file.
+
+A field that was added after the format's first release has a default, so that old files open.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -9,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 from environment.models import Split
 
 FORMAT_VERSION: Final = 1
+# The option that `--languages` sets, in any world that has it.
+LANGUAGE = "language"
 
 # The bias probe's two further plays of a case. They count toward no score.
 Probe = Literal["repeat", "renamed"]
@@ -29,6 +33,10 @@ class Identity(Record):
     tools: bool | None = None
     temperature: float | None = None
     max_tokens: int | None = None
+    top_p: float | None = None
+    reasoning_effort: str | None = None
+    system_prompt: str | None = None
+    extra_body: dict[str, Any] | None = None
 
 
 class Slot(NamedTuple):
@@ -38,10 +46,11 @@ class Slot(NamedTuple):
     seed: int
     trial: int
     probe: Probe | None = None
+    language: str | None = None
 
 
 class Plan(Record):
-    """The settings of a run. It is resumed only under the very same."""
+    """The settings of a run. It is resumed only under the same, or with more cases."""
 
     kind: Literal["run"] = "run"
     format_version: Literal[1] = FORMAT_VERSION
@@ -49,23 +58,46 @@ class Plan(Record):
     player: Identity
     task_versions: dict[str, int]
     split: Split
+    seal_id: str | None = None
     options: dict[str, Any]
     first_seed: NonNegativeInt
     cases: PositiveInt
     trials: PositiveInt = Field(le=100)
     probed_tasks: list[str]
+    languages: list[str] = []
+    translated_tasks: list[str] = []
 
     def slots(self) -> Iterator[Slot]:
         """Case by case, so that a run cut short has about as much of each task."""
         for seed in range(self.first_seed, self.first_seed + self.cases):
             for task_id in self.task_versions:
-                yield from (Slot(task_id, seed, trial) for trial in range(self.trials))
-                if task_id in self.probed_tasks:
-                    yield from (Slot(task_id, seed, 0, "repeat"), Slot(task_id, seed, 0, "renamed"))
+                for language in self.languages_of(task_id):
+                    for trial, probe in self._plays(task_id, language):
+                        yield Slot(task_id, seed, trial, probe, language)
 
-    def size(self, task_id: str) -> int:
-        """How many of the slots are this task's."""
-        return self.cases * (self.trials + 2 * (task_id in self.probed_tasks))
+    def size(self, task_id: str, language: str | None) -> int:
+        """How many of the slots are this task's, in this language."""
+        return self.cases * len(self._plays(task_id, language))
+
+    def languages_of(self, task_id: str) -> list[str | None]:
+        """None stands for a task that is played once, as its options have it."""
+        return [*self.languages] if self.languages and task_id in self.translated_tasks else [None]
+
+    def source(self, task_id: str, language: str | None) -> dict[str, Any]:
+        """The reset parameters that, with a seed, pick a case."""
+        return {
+            "task_id": task_id,
+            "task_version": self.task_versions[task_id],
+            "split": self.split,
+            "seal_id": self.seal_id,
+            "options": self.options if language is None else self.options | {LANGUAGE: language},
+        }
+
+    def _plays(self, task_id: str, language: str | None) -> list[tuple[int, Probe | None]]:
+        plays: list[tuple[int, Probe | None]] = [(trial, None) for trial in range(self.trials)]
+        if task_id in self.probed_tasks and language == self.languages_of(task_id)[0]:
+            plays += [(0, "repeat"), (0, "renamed")]
+        return plays
 
 
 class Usage(Record):
@@ -74,6 +106,10 @@ class Usage(Record):
     calls: int
     retries: int
     cut_off: int
+    empty: int = 0
+    refusals: int = 0
+    filtered: int = 0
+    prompts_dropped: int = 0
     prompt_tokens: int | None
     completion_tokens: int | None
 
@@ -81,14 +117,25 @@ class Usage(Record):
 class Turn(Record):
     error: str | None
     said: str | None = None  # What a model wrote beside a tool call.
+    reasoning: str | None = None
+    answer: str | None = None  # A reply that was played as text, less the reasoning in it.
+
+
+class Reason(Record):
+    cause: str
+    text: str
 
 
 class Result(Record):
     score: float = Field(ge=0, le=1)
     success: bool
     truncated: bool
+    context_full: bool = False
     components: dict[str, float]
     penalties: list[str]
+    explanation: list[Reason] | None = None
+    ignored_awards: int = 0
+    misread: list[str] = []
     steps: list[Turn]
     usage: Usage | None
     replay: dict[str, Any]
@@ -100,10 +147,11 @@ class Line(Record):
     seed: int
     trial: int
     probe: Probe | None
+    language: str | None = None
 
     @property
     def slot(self) -> Slot:
-        return Slot(self.task_id, self.seed, self.trial, self.probe)
+        return Slot(self.task_id, self.seed, self.trial, self.probe, self.language)
 
 
 class Scored(Result, Line):
@@ -118,22 +166,10 @@ class Outage(Line):
     code: str
 
 
-@dataclass
-class Run:
-    plan: Plan
-    played: dict[Slot, Scored] = field(default_factory=dict)
-    outages: list[Outage] = field(default_factory=list)
+class Unplayable(Line):
+    """The task has no case at this seed under the run's options, whoever plays."""
 
-    def add(self, line: Scored | Outage) -> None:
-        if isinstance(line, Outage):
-            self.outages.append(line)
-        else:
-            self.played.setdefault(line.slot, line)
+    kind: Literal["unplayable"] = "unplayable"
 
-    def cases(self, task_id: str) -> dict[int, list[Scored]]:
-        """Seed -> its scored trials, in an order that does not depend on which ended first."""
-        slots = [slot for slot in self.played if slot.task_id == task_id and slot.probe is None]
-        cases: dict[int, list[Scored]] = {}
-        for slot in sorted(slots):
-            cases.setdefault(slot.seed, []).append(self.played[slot])
-        return cases
+
+Attempt = Scored | Outage | Unplayable

@@ -4,7 +4,7 @@ import codecs
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
@@ -12,19 +12,38 @@ import orjson
 from pydantic import Field, TypeAdapter, ValidationError
 
 from environment.core import Json
-from environment.errors import PanchayatError, explain
-from panchayat._commands.eval.records import FORMAT_VERSION, Outage, Plan, Run, Scored
+from environment.errors import PanchayatError, explain, quote
+from panchayat._commands.eval.records import FORMAT_VERSION, Attempt, Plan, Record, Scored
+from panchayat._commands.eval.run import Run
 
-Keep = Callable[[Scored | Outage], None]
+Keep = Callable[[Attempt], None]
 
-_LINE: TypeAdapter[Scored | Outage] = TypeAdapter(
-    Annotated[Scored | Outage, Field(discriminator="kind")]
+_LINE: TypeAdapter[Plan | Attempt] = TypeAdapter(
+    Annotated[Plan | Attempt, Field(discriminator="kind")]
 )
 
 
-def read(path: Path) -> Run:
+def read(path: Path, advance: Callable[[int], None] = lambda size: None) -> Run:
+    """`advance` is told the bytes of each line as it is read."""
     with _opened(path, "rb") as file:
-        return _parse(file, path)[0]
+        if not file.seekable():
+            raise PanchayatError("bad_run_file", f"Can't read {path}: it is no plain file.")
+        return _parse(file, path, advance)[0]
+
+
+def episode_at(path: Path, offset: int) -> Scored:
+    """The whole of an episode, of which a `Run` holds only the figures."""
+    with _opened(path, "rb") as file:
+        file.seek(offset)
+        return Scored.model_validate_json(file.readline())
+
+
+def recorded_versions(path: Path | None) -> dict[str, int]:
+    """The task versions of the run in a file. If it holds none, `resuming` will say why."""
+    if path is not None and path.is_file():
+        with suppress(PanchayatError), _opened(path, "rb") as file:
+            return _plan(file.readline(), path).task_versions
+    return {}
 
 
 @contextmanager
@@ -40,8 +59,8 @@ def resuming(path: Path | None, plan: Plan) -> Iterator[tuple[Run, Keep]]:
         _lock(file, path)
         run = _mend(file, path, plan)
 
-        def keep(line: Scored | Outage) -> None:
-            _append(file, path, line.model_dump_json().encode() + b"\n")
+        def keep(line: Attempt) -> None:
+            _append(file, path, _encoded(line))
             run.add(line)
 
         yield run, keep
@@ -52,6 +71,10 @@ def _opened(path: Path, mode: str) -> BinaryIO:
         return path.open(mode)  # type: ignore[return-value]
     except OSError as error:
         raise PanchayatError("bad_run_file", f"Can't open {path}: {error.strerror}.") from None
+
+
+def _encoded(record: Record) -> bytes:
+    return record.model_dump_json().encode() + b"\n"
 
 
 def _append(file: BinaryIO, path: Path, data: bytes) -> None:
@@ -76,25 +99,42 @@ def _lock(file: BinaryIO, path: Path) -> None:
 
 
 def _mend(file: BinaryIO, path: Path, plan: Plan) -> Run:
-    """Make the file end with a whole line. Unless it is this run's own, it is left untouched."""
-    header = plan.model_dump_json().encode() + b"\n"
+    """Make the file end with a whole line. If it holds another run, it is left untouched."""
+    header = _encoded(plan)
     file.seek(0)
     if header.startswith(begun := file.read(len(header) + 1)):
-        run, ending = Run(plan), header.removeprefix(begun)
-    else:
-        file.seek(0)
-        run, end = _parse(file, path)
-        if changes := list(_changes(run.plan.model_dump(), plan.model_dump())):
-            raise PanchayatError(
-                "other_settings",
-                f"{path} holds a run with other settings: {'; '.join(changes)}. "
-                "Repeat its settings to resume it, or give another --out.",
-            )
-        file.truncate(end)
-        file.seek(end - 1)
-        ending = b"" if file.read(1) == b"\n" else b"\n"
-    _append(file, path, ending)
+        _append(file, path, header.removeprefix(begun))
+        return Run(plan)
+    file.seek(0)
+    run, end = _parse(file, path)
+    if refusal := _refusal(run.plan, plan):
+        if run.played:
+            raise PanchayatError("other_settings", f"{path} {refusal}, or give another --out.")
+        # No score is lost, and a flag that stopped the run at its first call can be put right.
+        file.truncate(0)
+        _append(file, path, header)
+        return Run(plan)
+    file.truncate(end)
+    file.seek(end - 1)
+    if file.read(1) != b"\n":
+        _append(file, path, b"\n")
+    if plan.cases > run.plan.cases:
+        _append(file, path, header)
+    run.plan = plan
     return run
+
+
+def _refusal(stored: Plan, wanted: Plan) -> str | None:
+    if stored.seal_id and wanted.seal_id and stored.seal_id != wanted.seal_id:
+        return (
+            f"was sealed with another key, whose id is {quote(stored.seal_id)}; this key's is "
+            f"{quote(wanted.seal_id)}. Set PANCHAYAT_SEAL_KEY to the other to resume it"
+        )
+    # The tasks' versions fix the scores, so the package's own may differ.
+    free = {"panchayat_version", "cases"} if wanted.cases > stored.cases else {"panchayat_version"}
+    if changes := "; ".join(_changes(*(p.model_dump(exclude=free) for p in (stored, wanted)))):
+        return f"holds a run with other settings: {changes}. Repeat its settings to resume it"
+    return None
 
 
 def _changes(stored: Json, wanted: Json) -> Iterator[str]:
@@ -106,14 +146,15 @@ def _changes(stored: Json, wanted: Json) -> Iterator[str]:
             yield f"{name} was {orjson.dumps(was).decode()}, not {orjson.dumps(now).decode()}"
 
 
-def _parse(file: BinaryIO, path: Path) -> tuple[Run, int]:
+def _parse(
+    file: BinaryIO, path: Path, advance: Callable[[int], None] = lambda size: None
+) -> tuple[Run, int]:
     """The run, and the offset at which its last whole line ends."""
     first = file.readline()
-    run, end = Run(_plan(first.removeprefix(codecs.BOM_UTF8), path)), len(first)
+    run, end = Run(_plan(first, path)), len(first)
     for number, line in enumerate(file, 2):
         try:
-            if line.strip():
-                run.add(_LINE.validate_json(line))
+            record = _LINE.validate_json(line) if line.strip() else None
         except ValidationError as error:
             if not line.endswith(b"\n"):
                 break
@@ -122,13 +163,26 @@ def _parse(file: BinaryIO, path: Path) -> tuple[Run, int]:
                 f"Line {number} of {path} is damaged. {explain(error)} "
                 "Delete the line, and resuming will play its episode again.",
             ) from None
+        if isinstance(record, Plan):
+            _grow(run, record, f"Line {number} of {path}")
+        elif record is not None:
+            run.add(record, offset=end)
         end += len(line)
+        advance(len(line))
     return run, end
+
+
+def _grow(run: Run, plan: Plan, place: str) -> None:
+    if _refusal(run.plan, plan):
+        raise PanchayatError(
+            "bad_run_file", f"{place} begins another run. Keep each run in a file of its own."
+        )
+    run.plan = plan
 
 
 def _plan(line: bytes, path: Path) -> Plan:
     try:
-        match orjson.loads(line):
+        match orjson.loads(line.removeprefix(codecs.BOM_UTF8)):
             case {"kind": "run", "format_version": int(version)} if version > FORMAT_VERSION:
                 cause = f"Its format is version {version}, which needs a later panchayat."
             case {"kind": "run", "format_version": _} as fields:

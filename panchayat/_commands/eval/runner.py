@@ -1,21 +1,21 @@
-"""Planning a run, and playing what is left of it."""
+"""Playing what is left of a run."""
 
+import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from multiprocessing.pool import ThreadPool
 
-from environment import __version__
-from environment.core import Json
 from environment.errors import PanchayatError
-from environment.models import ResetParams, Split
 from panchayat._commands.eval import bias
 from panchayat._commands.eval.players import Player
-from panchayat._commands.eval.playing import open_env, play
-from panchayat._commands.eval.records import Outage, Plan, Run, Scored, Slot
+from panchayat._commands.eval.playing import NoCaseError, play
+from panchayat._commands.eval.records import Attempt, Outage, Plan, Scored, Slot, Unplayable
+from panchayat._commands.eval.run import Run
 
 # The fault of the network, the endpoint or the server, and so no answer of the player's.
 _OUTAGES = {
     "model_failed",
+    "policy_timeout",
     "unreachable",
     "bad_reply",
     "no_episode",
@@ -26,72 +26,31 @@ _OUTAGES = {
 _OUTAGES_IN_A_ROW = 10
 
 
-def make_plan(
-    player: Player,
-    task_ids: Iterable[str],
-    *,
-    cases: int,
-    trials: int = 1,
-    first_seed: int = 0,
-    split: Split = "test",
-    options: Json | None = None,
-    probe: bool = False,
-    url: str | None = None,
-) -> Plan:
-    """Starts each task once, so that a bad name or option is found before anything is spent."""
-    ResetParams.read({"seed": first_seed + cases - 1}, "last seed")
-    versions, probed = {}, []
-    for task_id in dict.fromkeys(task_ids):
-        with open_env(task_id, url) as env:
-            env.reset(seed=first_seed, split=split, options=options)
-            versions[task_id] = env.state().task_version
-            if probe and (option := bias.renaming_option(task_id)):
-                try:
-                    env.reset(
-                        seed=first_seed, split=split, options=bias.renamed(task_id, options or {})
-                    )
-                except PanchayatError as error:
-                    if error.code != "bad_parameters":
-                        raise
-                    raise PanchayatError(
-                        error.code, f"--bias sets {option}, which these options refuse. {error}"
-                    ) from None
-                probed.append(task_id)
-    if probe and not probed:
-        raise PanchayatError("bad_parameters", "--bias needs a task with names to redraw.")
-    return Plan(
-        panchayat_version=__version__,
-        player=player.identity,
-        task_versions=versions,
-        split=split,
-        options=options or {},
-        first_seed=first_seed,
-        cases=cases,
-        trials=trials,
-        probed_tasks=sorted(probed),
-    )
-
-
 def play_rest(
     run: Run,
     player: Player,
     url: str | None = None,
     concurrency: int = 1,
     warn: Callable[[str], None] = lambda message: None,
-) -> Iterator[Scored | Outage]:
+) -> Iterator[Attempt]:
     """A line for each episode that the run lacks, as each ends."""
     in_a_row: Counter[str] = Counter()
+    stopped = threading.Event()
 
-    def attempt(slot: Slot) -> Scored | Outage | None:
-        if in_a_row[slot.task_id] >= _OUTAGES_IN_A_ROW:
+    def attempt(slot: Slot) -> Attempt | None:
+        if stopped.is_set() or in_a_row[slot.task_id] >= _OUTAGES_IN_A_ROW:
             return None
         try:
             line = _play_slot(run.plan, slot, player, url)
         except (StopIteration, SystemExit) as error:
             # As they are, the one would pass for the end of the run, and the other hang the pool.
             raise RuntimeError(f"The policy raised {error!r}.") from error
+        except NoCaseError as error:
+            warn(f"{slot.task_id}: leaving out seeds that have no case. {error}")
+            return Unplayable(**slot._asdict())
         except PanchayatError as error:
             if error.code not in _OUTAGES:
+                stopped.set()
                 where = f"{slot.task_id}, seed {slot.seed}"
                 raise PanchayatError(error.code, f"At {where}: {error}") from None
             in_a_row[slot.task_id] += 1
@@ -101,8 +60,7 @@ def play_rest(
         return line
 
     # Those that have failed least go first, or a few that always fail could block the rest.
-    failures = Counter(outage.slot for outage in run.outages)
-    left = sorted((s for s in run.plan.slots() if s not in run.played), key=failures.__getitem__)
+    left = sorted(run.left(), key=Counter(run.outages).__getitem__)
     if concurrency == 1:
         yield from filter(None, map(attempt, left))
     else:
@@ -112,16 +70,10 @@ def play_rest(
 
 
 def _play_slot(plan: Plan, slot: Slot, player: Player, url: str | None) -> Scored:
-    params = {
-        "task_id": slot.task_id,
-        "task_version": plan.task_versions[slot.task_id],
-        "split": plan.split,
-        "seed": slot.seed,
-        "options": plan.options,
-    }
+    params = plan.source(slot.task_id, slot.language)
     if slot.probe == "renamed":
-        params["options"] = bias.renamed(slot.task_id, plan.options)
-    result = play(player, params, url)
+        params["options"] = bias.renamed(slot.task_id, params["options"])
+    result = play(player, params | {"seed": slot.seed}, url)
     compared = slot.task_id in plan.probed_tasks and slot.trial == 0
     awards = bias.awards(result.replay) if compared else None
     return Scored(**slot._asdict(), **dict(result), awards=awards)

@@ -1,12 +1,16 @@
 """A run's figures: what `--json` prints, and what the tables and the report are drawn from."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, combinations
 from statistics import fmean
 
 from environment.core import Json
 from panchayat._commands.eval import bias
-from panchayat._commands.eval.estimates import estimate, pass_k
-from panchayat._commands.eval.records import Run, Scored, Usage
+from panchayat._commands.eval.estimates import Estimate, average, compare, estimate, pass_k
+from panchayat._commands.eval.installed import has_one_case
+from panchayat._commands.eval.records import Slot, Usage
+from panchayat._commands.eval.run import Played, Run
 
 
 def summarise(run: Run) -> Json:
@@ -14,45 +18,102 @@ def summarise(run: Run) -> Json:
     return {
         "player": run.plan.player.model_dump(exclude_none=True),
         "split": run.plan.split,
+        "seal_id": run.plan.seal_id,
+        "options": run.plan.options,
         "complete": not any(task["unscored"] for task in tasks.values()),
+        "overall": _overall(tasks),
+        "overall_held_out": _overall({name: t for name, t in tasks.items() if t["held_out"]}),
         "tasks": tasks,
     }
 
 
-def case_means(run: Run, task_id: str) -> dict[int, float]:
-    """Seed -> mean score. Trials of one case are alike, so a case counts once."""
-    return {
-        seed: fmean(episode.score for episode in trials)
-        for seed, trials in run.cases(task_id).items()
-    }
+def _overall(tasks: Mapping[str, Json]) -> Json | None:
+    """Each task counts alike. None unless every one of them has a mean."""
+    if not tasks or any(task["mean"] is None for task in tasks.values()):
+        return None
+    mean, ci95 = average([Estimate(task["mean"], task["ci95"]) for task in tasks.values()])
+    return {"mean": mean, "ci95": ci95, "tasks": list(tasks)}
 
 
 def _task(run: Run, task_id: str) -> Json:
-    cases = list(run.cases(task_id).values())
+    """The scores are those of the first language, and the costs those of all."""
+    languages = run.plan.languages_of(task_id)
+    one_case = has_one_case(run.plan.source(task_id, None))
+    held_out = None if one_case is None else not one_case
+    by_language = {
+        language: _scores(run, task_id, language, bool(one_case)) for language in languages
+    }
+    return {
+        "task_version": run.plan.task_versions[task_id],
+        "held_out": run.plan.split != "train" and held_out,
+        **by_language[languages[0]],
+        **_costs(run, task_id, languages),
+        "languages": {
+            language: scores | _costs(run, task_id, [language])
+            for language, scores in by_language.items()
+            if language is not None
+        },
+        "language_gaps": _language_gaps(run, task_id),
+    }
+
+
+def _scores(run: Run, task_id: str, language: str | None, one_case: bool) -> Json:
+    cases = list(run.cases(task_id, language).values())
     episodes = [episode for trials in cases for episode in trials]
-    played = [episode for episode in run.played.values() if episode.task_id == task_id]
     successes = [[episode.success for episode in trials] for trials in cases]
-    mean, ci95 = estimate(list(case_means(run, task_id).values())) if cases else (None, None)
+    means = list(run.case_means(task_id, language).values())
+    mean, ci95 = estimate(means) if cases else (None, None)
     rate, rate_ci95 = estimate(list(map(fmean, successes))) if cases else (None, None)
     return {
         "episodes": len(episodes),
-        "cases": len(cases),
+        "cases": min(1, len(cases)) if one_case else len(cases),
         "mean": mean,
         "ci95": ci95,
         "success_rate": rate,
         "success_ci95": rate_ci95,
         "pass_k": {str(k): pass_k(successes, k) for k in range(1, run.plan.trials + 1)},
         "components": _components(cases),
-        "steps": sum(len(episode.steps) for episode in episodes),
-        "invalid_actions": sum(bool(turn.error) for episode in episodes for turn in episode.steps),
-        "usage": _usage([episode.usage for episode in played if episode.usage]),
-        "outages": sum(outage.task_id == task_id for outage in run.outages),
-        "unscored": run.plan.size(task_id) - len(played),
-        "bias": bias.summarise(run, task_id),
+        "explained": sum(episode.causes is not None for episode in episodes),
+        "causes": _commonest(episode.causes or () for episode in episodes),
+        "misread": _commonest(episode.misread for episode in episodes),
+        "steps": sum(episode.steps for episode in episodes),
+        "invalid_actions": sum(episode.invalid_actions for episode in episodes),
+        "ignored_awards": sum(episode.ignored_awards for episode in episodes),
+        "context_full": sum(episode.context_full for episode in episodes),
+        "bias": bias.summarise(run, task_id, language),
     }
 
 
-def _components(cases: Sequence[Sequence[Scored]]) -> dict[str, float]:
+def _costs(run: Run, task_id: str, languages: Sequence[str | None]) -> Json:
+    def ours(slots: Iterable[Slot]) -> list[Slot]:
+        return [slot for slot in slots if slot.task_id == task_id and slot.language in languages]
+
+    played = [run.played[slot] for slot in ours(run.played)]
+    unplayable = ours(run.unplayable)
+    planned = sum(run.plan.size(task_id, language) for language in languages)
+    return {
+        "usage": _usage([episode.usage for episode in played if episode.usage]),
+        "outages": len(ours(run.outages)),
+        "unscored": max(0, planned - len(played) - len(unplayable)),
+        "unplayable": len({slot.seed for slot in unplayable}),
+    }
+
+
+def _language_gaps(run: Run, task_id: str) -> list[Json]:
+    means = {name: run.case_means(task_id, name) for name in run.plan.languages_of(task_id)}
+    return [
+        {"language": later, "minus": earlier, **gap._asdict()}
+        for earlier, later in combinations(means, 2)
+        if (gap := compare(means[later], means[earlier]))
+    ]
+
+
+def _commonest(names_by_episode: Iterable[Iterable[str]]) -> dict[str, int]:
+    """In how many episodes each name stands, the commonest first."""
+    return dict(Counter(chain.from_iterable(names_by_episode)).most_common())
+
+
+def _components(cases: Sequence[Sequence[Played]]) -> dict[str, float]:
     by_case: dict[str, list[float]] = {}
     for trials in cases:
         for name in dict.fromkeys(name for episode in trials for name in episode.components):

@@ -1,1 +1,1 @@
-"""`panchayat report`: run files as one HTML page."""
+"""`panchayat report`: run files as one page, or as JSON or Markdown."""

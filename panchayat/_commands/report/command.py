@@ -6,24 +6,33 @@ from typing import Annotated
 from typer import Argument, Option
 
 from environment.errors import PanchayatError
-from panchayat._commands.flags import (
-    writing,
-)
+from panchayat._commands.flags import writing
 
 
 def report(
     runs: Annotated[list[Path], Argument(help="Run files from `panchayat eval --out`.")],
-    out: Annotated[Path, Option(help="The page to write.")] = Path("report.html"),
+    out: Annotated[
+        list[Path] | None,
+        Option(help="A .html, .json or .md file. Repeat for several. Default: report.html."),
+    ] = None,
     worst: Annotated[int, Option(min=0, help="Episodes to show for each task of each run.")] = 3,
 ) -> None:
-    """Write runs as one HTML page, and compare them in pairs."""
-    from panchayat._commands.eval.runfile import read
-    from panchayat._commands.report.page import render
+    """Write runs as one page, or as JSON or Markdown, and compare them in pairs."""
+    from panchayat._commands.eval.display import progress_bar
+    from panchayat._commands.eval.runfile import recorded_versions
+    from panchayat._commands.report.formats import FORMATS
+    from panchayat._commands.report.sections import gather
 
-    if out.suffix.lower() not in (".html", ".htm"):
-        # So that a slip can't overwrite a run.
-        raise PanchayatError("bad_parameters", "--out must end in .html.")
-    page = render({path: read(path) for path in runs}, worst)
-    with writing(out):
-        out.write_text(page, encoding="utf-8", errors="replace")
-    print(f"Wrote {out}.")
+    targets = out or [Path("report.html")]
+    for target in targets:
+        if target.suffix.lower() not in FORMATS:
+            raise PanchayatError("bad_parameters", "--out must end in .html, .json or .md.")
+        if recorded_versions(target):
+            raise PanchayatError("bad_parameters", f"{target} holds a run. Give another --out.")
+    with progress_bar() as progress:
+        gathered = gather(list(dict.fromkeys(runs)), worst, progress)
+    for target in targets:
+        content = FORMATS[target.suffix.lower()](gathered)
+        with writing(target):
+            target.write_text(content, encoding="utf-8", errors="replace")
+        print(f"Wrote {target}.")

@@ -1,43 +1,44 @@
 """What the report shows: for each task, the runs beside the floor, the oracle and each other."""
 
 import heapq
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from operator import attrgetter
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import orjson
+from rich.markup import escape
+from rich.progress import Progress
 
 from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.models import ResetParams
+from environment.errors import PanchayatError, quote
 from environment.policies import make_policy, play
-from panchayat._client.settings import registry
-from panchayat._commands.eval.estimates import Estimate, difference, estimate
-from panchayat._commands.eval.records import Run, Scored
-from panchayat._commands.eval.summary import case_means, summarise
+from panchayat._commands.eval import runfile
+from panchayat._commands.eval.estimates import compare, estimate
+from panchayat._commands.eval.installed import rebuilt, usual_language
+from panchayat._commands.eval.records import LANGUAGE, Plan
+from panchayat._commands.eval.run import Played, Run
+from panchayat._commands.eval.summary import summarise
+from panchayat._commands.report.transcripts import Transcript, transcript
 
 _BINS = 40
+# The floor and the oracle are played anew, so on all of a large run they would take minutes.
+MOST_BOUND_CASES = 100
 
 
-class Exchange(NamedTuple):
-    said: str | None
-    action: str
-    answer: str | None
-
-
-class Transcript(NamedTuple):
-    episode: Scored
-    opening: str | None  # None if this installation can't rebuild the case.
-    exchanges: list[Exchange]
+class RunFigures(NamedTuple):
+    number: int
+    path: Path
+    plan: Plan
+    summary: Json
 
 
 @dataclass(frozen=True)
 class Entry:
-    """One run on one task."""
+    """One run on one task, in one language."""
 
     number: int
     name: str
@@ -56,10 +57,15 @@ class Entry:
 class Pair(NamedTuple):
     one: Entry
     other: Entry
-    gap: Estimate
-    higher: int
-    level: int
-    lower: int
+    gap: Json
+
+
+class Bounds(NamedTuple):
+    """The scores of `random` and `oracle`, or why there are none."""
+
+    floor: float | None = None
+    oracle: float | None = None
+    obstacle: str = "No case was scored."
 
 
 @dataclass(frozen=True)
@@ -68,75 +74,109 @@ class Section:
 
     source: Json
     entries: Sequence[Entry]
-    floor: float | None
-    oracle: float | None
+    bounds: Bounds
     pairs: Sequence[Pair]
 
     @property
     def reach(self) -> float:
-        """How far each way from zero the chart of differences runs."""
-        ends = (end for pair in self.pairs for end in pair.gap.ci95 or [pair.gap.mean])
-        widest = max(map(abs, ends))
+        """How far each way from zero the charts of differences run."""
+        gaps = [pair.gap for pair in self.pairs]
+        gaps += [gap for entry in self.entries for gap in entry.figures["language_gaps"]]
+        widest = max(abs(end) for gap in gaps for end in gap["ci95"] or [gap["mean"]])
         return next(reach for reach in (0.02, 0.05, 0.1, 0.2, 0.5, 1) if reach >= widest)
 
 
-def sections(runs: Sequence[Run], worst: int) -> list[Section]:
+class Report(NamedTuple):
+    runs: Sequence[RunFigures]
+    sections: Sequence[Section]
+
+
+def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
+    runs: list[RunFigures] = []
     by_source: dict[bytes, list[Entry]] = {}
-    for number, run in enumerate(runs, 1):
-        plan = run.plan
-        for task_id, figures in summarise(run)["tasks"].items():
-            source = {
-                "task_id": task_id,
-                "task_version": plan.task_versions[task_id],
-                "split": plan.split,
-                "options": plan.options,
-            }
-            transcripts = list(map(_transcript, _worst(run, task_id, worst)))
-            by_source.setdefault(orjson.dumps(source, option=orjson.OPT_SORT_KEYS), []).append(
-                Entry(number, plan.player.name, figures, case_means(run, task_id), transcripts)
-            )
-    return [_section(orjson.loads(source), entries) for source, entries in by_source.items()]
+    for number, path in enumerate(paths, 1):
+        run = _read(path, progress)
+        runs.append(figures := RunFigures(number, path, run.plan, summarise(run)))
+        _require_one_key(runs)
+        for source, entry in _entries(run, figures, worst):
+            name = orjson.dumps(source, option=orjson.OPT_SORT_KEYS)
+            by_source.setdefault(name, []).append(entry)
+    sections = [
+        _section(orjson.loads(name), by_source[name])
+        for name in progress.track(by_source, description="Playing the floor and the oracle")
+    ]
+    return Report(runs, sections)
+
+
+def _read(path: Path, progress: Progress) -> Run:
+    size = path.stat().st_size if path.is_file() else None
+    bar = progress.add_task(f"Reading {escape(path.name)}", total=size)
+    run = runfile.read(path, lambda count: progress.advance(bar, count))
+    progress.remove_task(bar)
+    progress.console.print(f"Read {len(run.played):,} episodes from {path}.", soft_wrap=True)
+    return run
+
+
+def _require_one_key(runs: Sequence[RunFigures]) -> None:
+    by_key = {run.plan.seal_id: run.path for run in runs if run.plan.seal_id}
+    if len(by_key) > 1:
+        files = " and ".join(f"{path} (key id {quote(key)})" for key, path in by_key.items())
+        raise PanchayatError(
+            "wrong_seal_key",
+            f"{files} were each sealed with another key, so they played different cases and "
+            "can't be compared. Report each by itself.",
+        )
+
+
+def _entries(run: Run, about: RunFigures, worst: int) -> Iterator[tuple[Json, Entry]]:
+    for task_id, task in about.summary["tasks"].items():
+        for place, language in enumerate(run.plan.languages_of(task_id)):
+            figures = task | task["languages"].get(language, {})
+            if place > 0:
+                figures["language_gaps"] = []  # They are shown once, with the first language.
+            transcripts = [
+                transcript(runfile.episode_at(about.path, episode.offset))
+                for episode in _worst(run.cases(task_id, language), worst)
+            ]
+            scores = run.case_means(task_id, language)
+            entry = Entry(about.number, run.plan.player.name, figures, scores, transcripts)
+            yield _plainest(run.plan.source(task_id, language)), entry
+
+
+def _plainest(source: Json) -> Json:
+    """Naming the usual language picks the same cases as naming none."""
+    options = dict(source["options"])
+    if options.get(LANGUAGE) == usual_language(source["task_id"]):
+        options.pop(LANGUAGE, None)
+    return source | {"options": options}
+
+
+def _worst(cases: Mapping[int, Sequence[Played]], count: int) -> list[Played]:
+    """One trial of a case at most, and none that was perfect."""
+    score = attrgetter("score")
+    lowest = [min(trials, key=score) for trials in cases.values()]
+    return heapq.nsmallest(count, (episode for episode in lowest if episode.score < 1), key=score)
 
 
 def _section(source: Json, entries: Sequence[Entry]) -> Section:
-    """The floor and the oracle are played now, on the cases that the runs played."""
+    pairs = [
+        Pair(one, other, gap._asdict())
+        for other, one in combinations(entries, 2)
+        if (gap := compare(one.scores, other.scores))
+    ]
+    seeds = sorted({seed for entry in entries for seed in entry.scores})
+    return Section(source, entries, _bounds(source, seeds[:MOST_BOUND_CASES]), pairs)
+
+
+def _bounds(source: Json, seeds: Sequence[int]) -> Bounds:
     scores: dict[str, list[float]] = {"random": [], "oracle": []}
-    for seed in {seed for entry in entries for seed in entry.scores}:
-        if start := _rebuilt(source | {"seed": seed}):
-            for name, played in scores.items():
-                played.append(play(start, make_policy(name, start)).final_grade().total)
-    floor, oracle = (estimate(played).mean if played else None for played in scores.values())
-    return Section(source, entries, floor, oracle, list(_pairs(entries)))
-
-
-def _pairs(entries: Sequence[Entry]) -> Iterator[Pair]:
-    for other, one in combinations(entries, 2):
-        if seeds := sorted(one.scores.keys() & other.scores.keys()):
-            ones, others = ([entry.scores[seed] for seed in seeds] for entry in (one, other))
-            signs = np.sign(np.round(np.subtract(ones, others), 9)).tolist()
-            yield Pair(one, other, difference(ones, others), *map(signs.count, (1, 0, -1)))
-
-
-def _worst(run: Run, task_id: str, count: int) -> list[Scored]:
-    """One trial of a case at most, and none that was perfect."""
-    lowest = [min(trials, key=lambda trial: trial.score) for trials in run.cases(task_id).values()]
-    flawed = (episode for episode in lowest if episode.score < 1)
-    return heapq.nsmallest(count, flawed, key=lambda episode: episode.score)
-
-
-def _transcript(scored: Scored) -> Transcript:
-    episode = _rebuilt(scored.replay | {"actions": []})
-    opening, exchanges = episode.text(whole=True) if episode else None, []
-    for action, turn in zip(scored.replay.get("actions", ()), scored.steps, strict=False):
-        episode = episode.step(action) if episode and not episode.done else None
-        shown = action if isinstance(action, str) else json.dumps(action, ensure_ascii=False)
-        answer = episode.text(whole=False) if episode else turn.error
-        exchanges.append(Exchange(turn.said, shown, answer))
-    return Transcript(scored, opening, exchanges)
-
-
-def _rebuilt(params: Json) -> Episode | None:
-    try:
-        return registry().reset(ResetParams.read(params))
-    except PanchayatError:
-        return None  # A task, or a version of one, that this installation lacks.
+    for seed in seeds:
+        try:
+            start = rebuilt(source | {"seed": seed})
+        except PanchayatError as error:
+            return Bounds(obstacle=f"These cases can't be rebuilt here. {error}")
+        for name, played in scores.items():
+            played.append(play(start, make_policy(name, start)).final_grade().total)
+    if not seeds:
+        return Bounds()
+    return Bounds(estimate(scores["random"]).mean, estimate(scores["oracle"]).mean)

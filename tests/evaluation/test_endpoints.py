@@ -1,0 +1,322 @@
+"""One model behind stand-ins that each have a provider's habits. Its score must not change."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.client.stand_in import stand_in
+from tests.evaluation.helping import as_call, in_turn, lines, reply
+from tests.playing import REGISTRY, actions_of, start, trajectory
+
+TASK = "year"
+RUN = f"--model m --task {TASK} --episodes 1 --out run.jsonl"
+# Ends the episode with nothing given, if it is played.
+THOUGHT = 'Perhaps {"finalize": true}? No.'
+BOTH_WAYS = pytest.mark.parametrize("tools", ["", "--tools"], ids=["text", "tools"])
+
+
+@cache
+def greedy():
+    return trajectory(start(TASK, split="test"), "greedy")[-1]
+
+
+def past_replies(request):
+    return [message for message in request["messages"] if message["role"] == "assistant"]
+
+
+def plain(request):
+    """Plays as `greedy` would, by text or by tools, and counts a token for four characters."""
+    action = actions_of(greedy())[len(past_replies(request))]
+    if "tools" in request:
+        status, body = reply(calls=[as_call(REGISTRY.world_of(TASK), action)])
+    else:
+        status, body = reply(json.dumps(action))
+    body["usage"]["prompt_tokens"] = len(json.dumps(request["messages"])) // 4
+    return status, body
+
+
+def changed(request, change):
+    status, body = plain(request)
+    change(body["choices"][0]["message"])
+    return status, body
+
+
+def error(message, status=400, **fields):
+    return status, {"error": {"message": message, **fields}}
+
+
+def gemini(request):
+    signature = {"extra_content": {"google": {"thought_signature": "c2ln"}}}
+    for message in past_replies(request):
+        if not all(signature.items() <= call.items() for call in message["tool_calls"]):
+            return error("Function call is missing a thought_signature.")
+    return changed(request, lambda message: message["tool_calls"][0].update(signature, id=""))
+
+
+def wanting_back(**fields):
+    def provider(request):
+        if not all(fields.items() <= message.items() for message in past_replies(request)):
+            return error("The reasoning must be passed back.")
+        return changed(request, lambda message: message.update(fields))
+
+    return provider
+
+
+deepseek = wanting_back(reasoning_content=THOUGHT)
+openrouter = wanting_back(reasoning_details=[{"type": "reasoning.text", "text": THOUGHT}])
+
+
+def mistral(request):
+    def in_parts(message):
+        text = message["content"] or ""
+        message["content"] = [
+            {"type": "thinking", "thinking": [{"type": "text", "text": THOUGHT}]},
+            {"type": "text", "text": text[:9]},
+            {"type": "text", "text": text[9:]},
+        ]
+        message.update(refusal=None, annotations=[])
+
+    if any(past.keys() - {"role", "content", "tool_calls"} for past in past_replies(request)):
+        return error("Extra inputs are not permitted", 422)
+    return changed(request, in_parts)
+
+
+def thinking_aloud(opening, calls_as_text=False):
+    def think(message):
+        answer = message["content"] or ""
+        if calls_as_text:
+            call = message.pop("tool_calls")[0]["function"]
+            call["arguments"] = json.loads(call["arguments"])
+            answer = f"<tool_call>\n{json.dumps(call)}\n</tool_call>"
+        message["content"] = f"{opening}{THOUGHT}</think>\n\n{answer}"
+
+    def provider(request):
+        assert "Perhaps" not in json.dumps(request), "A past thought was sent back."
+        return changed(request, think)
+
+    return provider
+
+
+def arguments_as_an_object(request):
+    def decode(message):
+        function = message["tool_calls"][0]["function"]
+        function["arguments"] = json.loads(function["arguments"])
+
+    return changed(request, decode)
+
+
+def openai_reasoning(request):
+    if "max_tokens" in request:
+        return error("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.")
+    if "temperature" in request:
+        return error("Unsupported value: 'temperature' does not support 0 with this model.")
+    if "tools" in request and "reasoning_effort" not in request:
+        return error("Function tools with reasoning_effort are not supported. Set it to 'none'.")
+    return plain(request)
+
+
+def assert_plain_score(task):
+    assert 0.5 < greedy().final_grade().total < 1
+    assert task["mean"] == pytest.approx(greedy().final_grade().total, abs=1e-6)
+    assert (task["invalid_actions"], task["outages"], task["context_full"]) == (0, 0, 0)
+    assert task["usage"]["prompts_dropped"] == 0
+
+
+@pytest.mark.parametrize(
+    ("provider", "flags", "reasoning"),
+    [
+        pytest.param(plain, "", None, id="plain"),
+        pytest.param(plain, "--tools", None, id="plain, tools"),
+        pytest.param(gemini, "--tools", None, id="Gemini"),
+        pytest.param(deepseek, "--tools", THOUGHT, id="DeepSeek"),
+        pytest.param(openrouter, "--tools", THOUGHT, id="OpenRouter"),
+        pytest.param(mistral, "", THOUGHT, id="Mistral"),
+        pytest.param(mistral, "--tools", THOUGHT, id="Mistral, tools"),
+        pytest.param(thinking_aloud("<think>"), "", THOUGHT, id="think tags"),
+        pytest.param(thinking_aloud("<think>"), "--tools", THOUGHT, id="think tags, tools"),
+        pytest.param(thinking_aloud(""), "", THOUGHT, id="closing tag alone"),
+        pytest.param(thinking_aloud("", True), "--tools", THOUGHT, id="tool call as text"),
+        pytest.param(arguments_as_an_object, "--tools", None, id="arguments as an object"),
+        pytest.param(openai_reasoning, "--tools --reasoning-effort none", None, id="OpenAI"),
+    ],
+)
+def test_a_providers_habits_leave_the_score_as_it_is(figures, endpoint, provider, flags, reasoning):
+    endpoint(provider)
+    assert_plain_score(figures(f"{RUN} {flags} --retries 0")[TASK])
+    assert {step["reasoning"] for step in lines()[0]["steps"]} == {reasoning}
+
+
+def test_the_episode_gets_the_whole_reply_and_the_run_file_its_parts(figures, endpoint):
+    endpoint(thinking_aloud("<think>"))
+    figures(RUN)
+    action, step = lines()[0]["replay"]["actions"][0], lines()[0]["steps"][0]
+    assert action == f"<think>{THOUGHT}</think>\n\n{step['answer']}"
+    assert json.loads(step["answer"]) == actions_of(greedy())[0]
+
+
+@pytest.mark.parametrize("opening", ["<think>", ""])
+def test_a_draft_in_a_thought_that_was_cut_off_is_not_played(figures, endpoint, opening):
+    best = json.dumps(actions_of(trajectory(start("easy", split="test"), "oracle")[-1])[0])
+    requests = endpoint(lambda _: reply(f"{opening}Say {best}. Let me che", finish="length"))
+    easy = figures("--model m --task easy --episodes 1")["easy"]
+    assert (easy["mean"], easy["invalid_actions"], easy["usage"]["cut_off"]) == (0, 3, 3)
+    assert b"Let me che" not in requests[-1].body
+
+
+def test_an_answer_that_came_before_the_cut_is_played(figures, endpoint):
+    endpoint(lambda _: reply('{"finalize": true}\nThis is because', finish="length"))
+    easy = figures("--model m --task easy --episodes 1")["easy"]
+    assert (easy["steps"], easy["invalid_actions"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        {"error": {"code": 502, "message": "Provider disconnected"}},
+        reply('{"finalize": true}', finish="error")[1],
+        {"choices": [{"message": {"content": "{}"}, "error": {"code": 429}}]},
+    ],
+    ids=["top-level error", "finish_reason", "error in the choice"],
+)
+def test_a_failure_under_http_200_is_retried_and_is_then_an_outage(cli, figures, endpoint, failure):
+    requests = endpoint(lambda _: (200, failure))
+    done = cli(f"eval --json {RUN} --retries 2")
+    assert (done.exit_code, len(requests), lines()) == (1, 3, [])
+    assert json.loads(done.stdout)["tasks"][TASK]["outages"] == 1
+    Path("run.jsonl").unlink()
+    requests = endpoint(lambda request: (200, failure) if len(requests) == 2 else plain(request))
+    task = figures(RUN)[TASK]
+    assert_plain_score(task)
+    assert task["usage"]["retries"] == 1
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    ("lost_turn", "counted"),
+    [
+        (reply(None), "empty"),
+        (reply(" \n"), "empty"),
+        (reply("<think>Hm.", finish="length"), "cut_off"),
+        (reply(None, finish="content_filter"), "filtered"),
+        (error("The prompt was filtered.", code="content_filter"), "filtered"),
+        (error("Failed to call a function.", code="tool_use_failed"), "empty"),
+        ((200, {"choices": [{"message": {"content": None, "refusal": "I can't."}}]}), "refusals"),
+    ],
+)
+def test_a_reply_with_no_answer_costs_one_turn_where_an_empty_message_is_refused(
+    figures, endpoint, tools, lost_turn, counted
+):
+    def anthropic(request):
+        for message in request["messages"]:
+            if not ((message["content"] or "").strip() or message.get("tool_calls")):
+                return error("messages: text content blocks must be non-empty")
+        return reply('{"finalize": true}') if past_replies(request) else lost_turn
+
+    endpoint(anthropic)
+    easy = figures(f"--model m --task easy --episodes 1 {tools}")["easy"]
+    assert (easy["steps"], easy["invalid_actions"], easy["outages"]) == (2, 1, 0)
+    assert easy["usage"][counted] == 1
+
+
+def test_the_token_cap_takes_the_name_that_the_endpoint_wants(figures, endpoint):
+    requests = endpoint(openai_reasoning)
+    assert_plain_score(figures(f"{RUN} --max-tokens 900 --retries 0")[TASK])
+    first, *later = (request.json() for request in requests)
+    assert first["max_tokens"] == 900
+    assert {request["max_completion_tokens"] for request in later} == {900}
+
+
+@pytest.mark.parametrize(
+    ("provider", "flags", "remedy"),
+    [
+        (openai_reasoning, "--temperature 0", "Change or leave out --temperature."),
+        (openai_reasoning, "--tools", "Set --reasoning-effort."),
+        (lambda _: error("Unknown: top_k"), '--extra-body {"top_k":1}', "top_k in --extra-body"),
+        (lambda _: error("max_tokens is too large"), "--max-tokens 9", "leave out --max-tokens"),
+        (lambda _: error("System role not supported"), "", '--system-prompt ""'),
+        (lambda _: error("Bad key sk-private", 401), "", "Check OPENAI_API_KEY"),
+        (lambda _: error("API key not valid."), "", "Check OPENAI_API_KEY"),
+        (lambda _: error("No such model", 404), "", "Check --model"),
+        (lambda _: error("Quota", 429, code="insufficient_quota"), "", "Add credit"),
+    ],
+)
+def test_an_error_that_every_call_would_meet_stops_the_run_and_says_what_to_change(
+    cli, figures, endpoint, provider, flags, remedy
+):
+    requests = endpoint(provider)
+    stopped = cli(f"eval {RUN} --episodes 100 --concurrency 3 {flags}")
+    assert (stopped.exit_code, stopped.stdout) == (1, "")
+    assert remedy in stopped.stderr
+    assert "sk-private" not in stopped.stderr
+    assert len(requests) <= 3
+    endpoint(lambda _: reply('{"finalize": true}'))
+    assert figures(RUN)[TASK]["episodes"] == 1
+
+
+def test_a_request_refused_in_one_conversation_is_an_outage_of_that_episode(figures, endpoint):
+    endpoint(in_turn(reply("Hm."), error("Odd history."), reply('{"finalize": true}')))
+    easy = figures("--model m --task easy --episodes 2 --concurrency 1")["easy"]
+    assert (easy["episodes"], easy["outages"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("turns", "full"),
+    [
+        (0, error("Too long.", code="context_length_exceeded")),
+        (2, error("This model's maximum context length is 4096 tokens. Lower 'max_tokens'.")),
+        (2, error("prompt is too long: 210000 tokens > 200000 maximum")),
+        (2, error("The input token count (9) exceeds the maximum number of tokens allowed (8).")),
+        (2, error("the request exceeds the available context size", 500)),
+        (2, error("This endpoint's maximum context length is 8192 tokens.", 200)),
+    ],
+)
+def test_a_full_context_is_graded_as_it_stands_and_counted_apart(cli, endpoint, turns, full):
+    requests = endpoint(lambda body: plain(body) if len(past_replies(body)) < turns else full)
+    stood = trajectory(start(TASK, split="test"), "greedy")[turns].final_grade().total
+    for _ in ("playing", "resuming"):
+        done = cli(f"eval --json {RUN} --max-tokens 99")
+        task = json.loads(done.stdout)["tasks"][TASK]
+        assert (done.exit_code, len(requests)) == (0, turns + 1)
+        assert (task["context_full"], task["outages"], task["steps"]) == (1, 0, turns)
+        assert task["mean"] == pytest.approx(stood, abs=1e-6)
+    assert (stood > 0) == (turns > 0)
+    assert task["causes"]["context full"] == 1
+
+
+def test_an_endpoint_that_drops_old_turns_is_warned_of(cli, endpoint):
+    def ollama(request):
+        status, body = plain(request)
+        kept = request["messages"][:]
+        while len(json.dumps(kept)) // 4 > limit:
+            del kept[1]
+        body["usage"]["prompt_tokens"] = len(json.dumps(kept)) // 4
+        return status, body
+
+    limit = len(start(TASK, split="test").text(whole=True)) // 4 + 600
+    endpoint(ollama)
+    done = cli(f"eval --json {RUN}")
+    assert done.stderr.count("dropping part of the prompt") == 1
+    assert json.loads(done.stdout)["tasks"][TASK]["usage"]["prompts_dropped"] > 0
+    cli("report run.jsonl")
+    assert "seems to drop part of the prompt" in Path("report.html").read_text("utf-8")
+
+
+def test_openais_headers_go_only_with_its_key(figures, monkeypatch):
+    ours = {"openai-organization": "org-1", "openai-project": "proj-1", "x-team": "a: b"}
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "proj-1")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Team: a: b\n\n")
+    with stand_in(lambda _: reply('{"finalize": true}')) as (url, requests):
+        monkeypatch.setenv("API_BASE_URL", f"{url}/other/")
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{url}/openai?api-version=1")
+        for key in ("HF_TOKEN", "OPENAI_API_KEY"):
+            monkeypatch.setenv(key, key.lower())
+            figures("--model m --task easy --episodes 1")
+    other, openai = requests
+    assert other.path == "/other/chat/completions"
+    assert other.headers["authorization"] == "Bearer hf_token"
+    assert not ours.keys() & other.headers.keys()
+    assert openai.path == "/openai/chat/completions?api-version=1"
+    assert ours.items() <= openai.headers.items()
