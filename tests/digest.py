@@ -1,23 +1,60 @@
-"""Digests of whole episodes. `python -m tests.digest` records those of new task versions."""
+"""Digests of every version of every task, and of the data files that they read.
 
+`python -m tests.digest` records those that are new, and never changes one.
+"""
+
+import hashlib
+import json
 from pathlib import Path
 
+import yaml
+
 from panchayat._commands.check.subject import Subject
+from tests.messy import FORMS, messy_episode
 from tests.playing import REGISTRY, uncached_registry
+from tests.serving import ROOT
 
 FOLDER = Path(__file__).with_name("digests")
-VERSIONS = [(task.id, task.version) for world in REGISTRY.worlds.values() for task in world.tasks]
+VERSIONS = {(task.id, task.version) for world in REGISTRY.worlds.values() for task in world.tasks}
+# A language's wordings are left out: a speaker may mend them, and that changes no score.
+DATA_FILES = [
+    path for path in (ROOT / "environment").rglob("*.yaml") if path.parent.name != "languages"
+]
 
 
-def digest(task_id, version):
+def of_clean_play(task_id, version):
     return Subject(task_id, uncached_registry, version=version).digest()
 
 
-def golden_file(task_id, version):
-    return FOLDER / f"{task_id}.v{version}.sha256"
+def of_messy_play(task_id, version):
+    steps = [messy_episode(task_id, version, seed)["steps"] for seed in range(len(FORMS))]
+    return hashlib.sha256(json.dumps(steps).encode()).hexdigest()
+
+
+def of_data(path):
+    """Of what the file says, so that comments and layout are free to change."""
+    return hashlib.sha256(repr(yaml.safe_load(path.read_bytes())).encode()).hexdigest()
+
+
+# A digest's file name -> the function that computes it, and that function's arguments.
+DIGESTS = {
+    **{f"{id_}.v{version}.sha256": (of_clean_play, id_, version) for id_, version in VERSIONS},
+    **{
+        f"{id_}.v{version}.messy.sha256": (of_messy_play, id_, version) for id_, version in VERSIONS
+    },
+    **{
+        f"{'.'.join(path.relative_to(ROOT).parts[1:])}.sha256": (of_data, path)
+        for path in DATA_FILES
+    },
+}
+
+
+def computed(name):
+    function, *arguments = DIGESTS[name]
+    return function(*arguments)
 
 
 if __name__ == "__main__":
-    for named in VERSIONS:
-        if not golden_file(*named).exists():
-            golden_file(*named).write_text(digest(*named) + "\n")
+    for name in DIGESTS:
+        if not (FOLDER / name).exists():
+            (FOLDER / name).write_text(computed(name) + "\n")

@@ -2,18 +2,15 @@
 
 import pytest
 
-from tests.digest import FOLDER, digest, golden_file
+from tests.digest import DIGESTS, FOLDER, computed
 
-RECORDED = [
-    (task_id, int(version))
-    for task_id, _, version in (
-        path.stem.rpartition(".v") for path in sorted(FOLDER.glob("*.sha256"))
-    )
-]
+RECORDED = sorted(path.name for path in FOLDER.iterdir())
 
 
-@pytest.mark.parametrize(("task_id", "version"), RECORDED)
-def test_episodes_match_their_golden_digest(task_id, version):
-    assert digest(task_id, version) == golden_file(task_id, version).read_text().strip(), (
-        "Cases, texts or scores changed. Keep this version as it was, and add a higher one."
+@pytest.mark.parametrize("name", RECORDED)
+def test_what_was_recorded_is_unchanged(name):
+    assert name in DIGESTS, "Stored episodes need this version of the task. Put it back."
+    assert computed(name) == (FOLDER / name).read_text().strip(), (
+        "Cases, texts, scores or the reading of replies changed. "
+        "Keep this version as it was, and add a higher one."
     )
