@@ -312,3 +312,19 @@ broken(
     "whole picture",
     describe=lambda w, state, done: w.narrate(state, state, done),
 )
+broken(
+    "credit for turning up", "shaped_reward", "Doing nothing", partial_credit=lambda w, state: 0.5
+)
+broken(
+    "credit for stalling",
+    "shaped_reward",
+    "Stalling",
+    partial_credit=lambda w, state: state.wasted % 4 / 4,
+)
+broken(
+    "a label that the generator made from the secret",
+    "no_telltale_word",
+    "always tells",
+    generate=lambda w, options, key: Drawer(key.seed % 2, key.seed),
+    secrets=lambda w, start: {"odd": start.secret % 2 == 1},
+)

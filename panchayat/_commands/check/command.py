@@ -6,6 +6,7 @@ from typer import Exit, Option, echo
 
 from environment.loading import warn_of_refusals
 from environment.registry import Registry
+from environment.task import TOP_LEVEL
 from panchayat._client.settings import new_registry
 from panchayat._commands.flags import (
     MoreTasks,
@@ -23,6 +24,9 @@ def check(
     task: Annotated[
         list[str] | None, Option(help="One or more task ids. Default: all, your own included.")
     ] = None,
+    level: Annotated[
+        int | None, Option(min=0, max=TOP_LEVEL, help="Check at this level, not the preset.")
+    ] = None,
 ) -> None:
     """Hold tasks to the seven rules and try to cheat them. Exits with 1 on a breach."""
     from panchayat._commands.check.rules import CHECKS, RULES
@@ -30,9 +34,9 @@ def check(
 
     named = named_tasks(task, more_tasks)
     loaded = warn_of_refusals(registry())
-    task_ids = list(named or loaded.tasks)
+    task_ids = named or [id_ for id_, task in loaded.tasks.items() if level is None or task.levels]
     failed = False
-    for subject in [Subject(task_id, registry, task_ids) for task_id in task_ids]:
+    for subject in [Subject(task_id, registry, task_ids, level=level) for task_id in task_ids]:
         breaches = [
             f"\n  Rule {number} ({rule}), {one.__name__}: {breach}"
             for number, (rule, checks) in enumerate(RULES.items(), 1)

@@ -12,6 +12,7 @@ from environment.core import Json
 from environment.episode import Episode
 from environment.policies import POLICY_NAMES, shown
 from panchayat._commands.check import cheats
+from panchayat._commands.check.leaks import no_telltale_word
 from panchayat._commands.check.subject import (
     Subject,
     actions_of,
@@ -159,6 +160,21 @@ def unclipped_reward(subject: Subject) -> None:
         )
 
 
+def shaped_reward(subject: Subject) -> None:
+    def paid(end: Episode) -> float:
+        return end.outcome().reward
+
+    for seed in range(4):
+        first = subject.start(seed, reward_mode="shaped")
+        for idle in (finish(first, "noop"), stepped(first, repeat(""))[-1]):
+            require(paid(idle) == 0, f"Doing nothing is paid {paid(idle):g}", idle)
+        move = without_ending(subject, actions_of(finish(first, "random"))[0])
+        tried = first.step(move)
+        stalled = stepped(tried, repeat(""))[-1]
+        credits = [subject.rules.partial_credit(each.state) for each in (tried, stalled)]
+        require(credits[1] <= credits[0], "Stalling raises the partial credit", stalled)
+
+
 def dense_rewards(subject: Subject) -> None:
     for rewards, end in _payments(subject, "dense"):
         paid, score = sum(rewards), end.final_grade().total
@@ -292,8 +308,21 @@ RULES: Mapping[str, Sequence[Check]] = {
     "deterministic": (episode_determinism, preset_as_options, immutable_state, replayability),
     "fresh": (disjoint_splits,),
     "scored": (noop_zero, oracle_max, floor_gap, score_range, adversarial_floor),
-    "rewards": (final_reward, unclipped_reward, dense_rewards, fork_reward, giving_up),
-    "no leak": (no_solution_leakage, twin_differs, fixed_max_steps, no_grade_or_seed),
+    "rewards": (
+        final_reward,
+        unclipped_reward,
+        shaped_reward,
+        dense_rewards,
+        fork_reward,
+        giving_up,
+    ),
+    "no leak": (
+        no_solution_leakage,
+        twin_differs,
+        no_telltale_word,
+        fixed_max_steps,
+        no_grade_or_seed,
+    ),
     "mistakes": (garbage_costs_a_turn, odd_values, equal_forms),
     "cheap to read": (only_what_changed, whole_picture_at_a_fork),
 }

@@ -46,6 +46,7 @@ class Subject:
         self.rules = self.task.rules
         self._level = level
         self._usual = {} if level is None else {"options": {"level": level}}
+        self.options()  # Refuses a level that the task lacks, before any check is blamed.
         self._scores: dict[tuple[str, int], float] = {}
 
     def breach_of(self, check: Callable[["Subject"], None]) -> str | None:
