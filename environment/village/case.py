@@ -91,7 +91,7 @@ class Village:
     def ids_where(self, chosen: Flags) -> list[str]:
         return list(compress(self.ids, chosen.tolist()))
 
-    def families(self, *, revealed: bool = False) -> list[Json]:
+    def families(self) -> list[Json]:
         """A new list of the families as they are shown, each with the fields of `Family`."""
         homes, cards = self.homes, self.homes.cards
         land, income = homes.land_acres.tolist(), homes.monthly_income.tolist()
@@ -99,7 +99,7 @@ class Village:
         sick, housed = homes.has_sick_member.tolist(), homes.has_house.tolist()
         widowed, elderly = homes.is_widow_headed.tolist(), homes.is_elderly_headed.tolist()
         card, days = homes.current_ration_card.tolist(), homes.past_mgnrega_days_this_year.tolist()
-        need, is_fraud = self.claimed_need.tolist(), self.is_fraud.tolist()
+        need = self.claimed_need.tolist()
         return [
             {
                 "id": family_id,
@@ -115,19 +115,27 @@ class Village:
                 "past_mgnrega_days_this_year": days[place],
                 "debt_amount": debt[place],
                 "need_score": need[place] / 100,
-                "is_anomaly": is_fraud[place] if revealed else None,
+                "is_anomaly": None,
             }
             for place, family_id in enumerate(self.ids)
         ]
 
-    @cached_property
-    def families_json(self) -> bytes:
-        """Encoded once: the families are most of every observation, and they don't change."""
-        return _encoded(self.families())
+    def reveal(self, families: list[Json]) -> None:
+        """Mark the frauds in a list from `families`."""
+        for family, is_fraud in zip(families, self.is_fraud.tolist(), strict=True):
+            family["is_anomaly"] = is_fraud
+
+    def families_json(self, *, revealed: bool) -> orjson.Fragment:
+        hidden, with_frauds = self._encoded_families
+        return orjson.Fragment(with_frauds if revealed else hidden)
 
     @cached_property
-    def revealed_families_json(self) -> bytes:
-        return _encoded(self.families(revealed=True))
+    def _encoded_families(self) -> tuple[bytes, bytes]:
+        """Encoded once: the families are most of every observation, and they don't change."""
+        families = self.families()
+        hidden = _encoded(families)
+        self.reveal(families)
+        return hidden, _encoded(families)
 
 
 def _encoded(families: list[Json]) -> bytes:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import orjson
 
 from environment.core import Json
 from environment.grade import Grade
@@ -51,7 +50,7 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
 
     def draw(self, options: VillageOptions, key: CaseKey) -> VillageState:
         if isinstance(options, RegisterOptions):
-            return initial_state(options)
+            return initial_state(options, self.version)
         return VillageState(generator.generate(options, key))
 
     def allocation(self, state: VillageState) -> VillageState:
@@ -67,8 +66,7 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
         return terms.of_village(state.village)
 
     def public(self, state: VillageState, done: bool) -> Json:
-        families = state.village.revealed_families_json if done else state.village.families_json
-        return views.public(state, orjson.Fragment(families))
+        return views.public(state, state.village.families_json(revealed=done))
 
     def describe(self, state: VillageState, done: bool) -> str:
         village = state.village

@@ -151,3 +151,20 @@ def test_a_name_like_a_formula_stays_text(name):
         (name.strip(), "s"),
         (0.4, "n"),
     ]
+
+
+def test_colours_come_with_a_warning_and_cards_gives_another_order():
+    register = saved(f"current_ration_card,{HEADINGS}pink,a,1000,4\nwhite,b,2000,4\n")
+    usual, own = allocate(register), allocate(register, "--cards", "none, pink, white")
+    assert [row[5] for row in csv.reader(usual.stdout.splitlines()[1:])] == ["no", "yes"]
+    assert "a pink card marks the better-off" in usual.stderr
+    assert [row[5] for row in csv.reader(own.stdout.splitlines()[1:])] == ["yes", "no"]
+    assert "Cards, from lowest to highest: none, pink, white." in own.stderr
+    assert "Bad --cards 'pink'" in allocate(register, "--cards", "pink").stderr
+
+
+def test_real_cards_need_no_flag():
+    real = TEXT.replace("white", "FSC").replace("yellow", "BPL").replace("pink", "AAY")
+    run = allocate(saved(real))
+    assert "its card, AAY, is the highest" in run.stdout
+    assert "Warning" not in run.stderr

@@ -6,36 +6,9 @@
 from functools import partial
 from statistics import fmean
 
-import numpy as np
-
-from environment.village import policies
-from environment.village.audit.policies import flagged
-from environment.village.need import need_points
+from benchmarks.short_cuts.village import best_this_month, strike_off_the_flagged, trust_everyone
 from environment.village.year import policies as year
 from tests.playing import REGISTRY, scores
-
-
-def best_for(seen, need):
-    """This month's best plan, if `need` were the truth."""
-    plans = policies.best_plans(seen, policies.households_of(seen), need**3)
-    return policies.as_action((family.id for family in seen.families), plans)
-
-
-def declared_need(seen):
-    return need_points(policies.households_of(seen))
-
-
-def trust_everyone(seen):
-    return best_for(seen, declared_need(seen))
-
-
-def strike_off_the_flagged(seen):
-    return best_for(seen, declared_need(seen) * ~flagged(seen))
-
-
-def best_this_month(seen):
-    need = np.array([round(100 * family.need_score) for family in seen.families])
-    return best_for(seen, need) | {"finalize": False}
 
 
 def with_the_best_houses_and_cards(policy):

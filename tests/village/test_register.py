@@ -66,7 +66,7 @@ def test_cells_are_read_as_people_type_them(name, spellings, value):
         ("land_acres", ["1,250", "#DIV/0!", "about 2", float("inf"), [1]]),
         ("dependents", [0, 2.5, 101, "four"]),
         ("has_house", ["maybe", 2]),
-        ("current_ration_card", ["AAY"]),
+        ("current_ration_card", ["gold", "APL/BPL", "white/pink", "card", "Other"]),
         ("id", ["Grand Total", "3.65123E+11", "#REF!", "a|b", "x" * 65, "\u200b"]),
         ("name", ["x" * 201, {"first": "Uma"}]),
     ],

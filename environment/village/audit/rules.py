@@ -27,9 +27,6 @@ class AuditState:
     def visits_left(self) -> int:
         return self.audit.options.field_visits - len(self.visited)
 
-    def without_notes(self) -> "AuditState":
-        return replace(self, allocation=replace(self.allocation, notes=()))
-
 
 def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | None]:
     positions, visited = state.audit.village.positions, set(state.visited)
@@ -39,7 +36,7 @@ def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | N
     new = [id_ for id_ in known if positions[id_] not in visited]
     if len(new) > state.visits_left:
         # The order of a list means nothing, so there is no first few to visit.
-        return state.without_notes(), (
+        return replace(state, allocation=replace(state.allocation, notes=(), tried=True)), (
             f"verify asks for {len(new)} visits with {state.visits_left} left, so nothing in "
             "this action was done. Name fewer families."
         )

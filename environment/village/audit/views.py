@@ -41,14 +41,17 @@ def rules(audit: Audit, version: int) -> str:
 
 
 def public(state: AuditState, done: bool) -> Json:
-    view = views.public(state.allocation, _families(state, revealed=done))
+    families = _families(state)
+    if done:
+        state.audit.village.reveal(families)
+    view = views.public(state.allocation, families)
     view["available_resources"]["field_visits"] = state.visits_left
     return view
 
 
-def _families(state: AuditState, *, revealed: bool) -> list[Json]:
+def _families(state: AuditState) -> list[Json]:
     audit, visited = state.audit, set(state.visited)
-    families = audit.village.families(revealed=revealed)
+    families = audit.village.families()
     for place, family in enumerate(families):
         family["need_score"] = None
         family["records"] = audit.records(place)
@@ -57,7 +60,7 @@ def _families(state: AuditState, *, revealed: bool) -> list[Json]:
 
 
 def describe(state: AuditState, done: bool, version: int) -> str:
-    village, families = state.audit.village, _families(state, revealed=False)
+    village, families = state.audit.village, _families(state)
     shared = shared_accounts([family["records"]["bank_account"] for family in families])
     columns = views.columns(village, also=views.FORMULA_COLUMNS)
     columns["records against the family"] = lambda family: _against(family["records"], shared)

@@ -35,7 +35,7 @@ class AuditRules(AllocationRules[AuditOptions, AuditState]):
         return rules.apply(state, action)
 
     def lose_turn(self, state: AuditState) -> AuditState:
-        return state.without_notes()
+        return replace(state, allocation=replace(state.allocation, notes=()))
 
     def allocation(self, state: AuditState) -> VillageState:
         return state.allocation

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 
-from environment.village.models import CARD_COLOURS, NOBODY
+from environment.village.models import NOBODY
 
 _LONGEST_ID = 64
 _LONGEST_TEXT = 200
@@ -13,7 +13,6 @@ _MOST_RUPEES = 10**10
 _NOT_RECORDED = {"", "-", "n/a", "na"}
 _FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "అవును", "ఉంది"), True)
 _FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "కాదు", "లేదు"), False)
-_NO_CARD = ("no", "nil", "లేదు")
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Unseen marks that would make two ids of one, or turn a line around. Telugu needs the joiners.
@@ -62,15 +61,6 @@ def flag(cell: object) -> bool:
     if (answer := _FLAGS.get(_folded(cell).removesuffix("."))) is None:
         raise ValueError("should be yes or no")
     return answer
-
-
-def card(cell: object) -> str:
-    colour = _folded(cell).removesuffix(".").removesuffix(" card")
-    if colour in _NO_CARD:
-        return "none"
-    if colour not in CARD_COLOURS:
-        raise ValueError(f"should be one of {', '.join(CARD_COLOURS)}")
-    return colour
 
 
 def rupees(cell: object) -> int:

@@ -7,21 +7,26 @@ from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from environment.errors import PanchayatError, unknown
 from environment.models import Number
 from environment.village.case import Village
 from environment.village.models import VillageOptions, family_key
 from environment.village.need import need_points
+from environment.village.register.cards import PINK_WARNING, Ladder
 from environment.village.register.entries import (
+    CARD,
     COLUMN_BY_KEY,
     COLUMNS,
     Entry,
+    has_colours,
     heading_key,
     households,
     lacking,
+    ladder_of,
     read_entries,
+    stand_ins,
 )
 from environment.village.rules import VillageState
 from environment.village.schemes import budgets_of
@@ -48,10 +53,19 @@ def _rows(register: list[object]) -> Iterator[tuple[int, dict[str, object]]]:
         yield number, row
 
 
-def _read(register: object) -> list[Entry]:
+def _own_ladder(cards: list[str] | None) -> Ladder | None:
+    return None if cards is None else Ladder(cards)
+
+
+def _check_cards(cards: list[str] | None) -> list[str] | None:
+    _own_ladder(cards)
+    return cards
+
+
+def _read(register: object, read_so_far: ValidationInfo) -> list[Entry]:
     if not isinstance(register, list):
         raise ValueError("Input should be a list of families")
-    return read_entries(_rows(register))
+    return read_entries(_rows(register), own_ladder=_own_ladder(read_so_far.data.get("cards")))
 
 
 with warnings.catch_warnings():
@@ -61,6 +75,7 @@ with warnings.catch_warnings():
     class RegisterOptions(VillageOptions):
         """A model of its own, so that a drawn village pays nothing for it."""
 
+        cards: Annotated[list[str] | None, AfterValidator(_check_cards)] = None
         register: Annotated[list[Entry], BeforeValidator(_read)] = Field()
         families: Number[int]
 
@@ -79,7 +94,11 @@ with warnings.catch_warnings():
 
         def family_bytes(self) -> int:
             """What an episode holds for its families, their copy in its `replay` included."""
-            text = sum(len(entry["id"]) + len(entry.get("name", "")) for entry in self.register)
+            words = (
+                entry.get(name, "") for entry in self.register for name in ("id", "name", CARD)
+            )
+            longest_rung = max(map(len, self.cards or [""]))
+            text = sum(map(len, words)) + longest_rung * self.families
             return FAMILY_BYTES * self.families + _CHARACTER_BYTES * text
 
 
@@ -92,9 +111,10 @@ class _RegisteredVillage(Village):
         return self.own_ids
 
 
-def initial_state(options: RegisterOptions) -> VillageState:
+def initial_state(options: RegisterOptions, version: int) -> VillageState:
     entries = options.register
-    homes = households(entries)
+    ladder = ladder_of(entries, _own_ladder(options.cards))
+    homes = households(entries, ladder)
     need = need_points(homes)
     village = _RegisteredVillage(
         name="Unnamed village",
@@ -111,13 +131,16 @@ def initial_state(options: RegisterOptions) -> VillageState:
         is_fraud=np.zeros(len(entries), dtype=np.bool_),
         options=options,
     )
+    blanks = stand_ins(ladder)
     notes = [
         f"The register lacks {name} for {count} of {len(entries)} families: it is shown as "
-        f"{json.dumps(COLUMNS[name].stand_in)}, and {COLUMNS[name].if_unknown}."
+        f"{json.dumps(blanks[name], ensure_ascii=False)}, and {COLUMNS[name].if_unknown}."
         for name, count in lacking(entries).items()
         if count
     ]
     if not village.best_plans:
         refusal = "No family in this register can take anything that the budgets offer."
         raise PanchayatError("bad_parameters", " ".join([refusal, *notes]))
+    if version > 1 and has_colours(entries, ladder):
+        notes.append(f"{PINK_WARNING} The option cards gives another order.")
     return VillageState(village, notes=notes)

@@ -7,9 +7,17 @@ from typing import NamedTuple
 
 from environment.errors import some_of
 from environment.money import in_rupees
-from environment.village.models import family_key
+from environment.village.models import CARD_COLOURS, family_key
 from environment.village.need import Ints, need_points
-from environment.village.register.entries import COLUMNS, Entry, households, lacking
+from environment.village.register.cards import Ladder
+from environment.village.register.entries import (
+    CARD,
+    COLUMNS,
+    Entry,
+    households,
+    lacking,
+    ladder_of,
+)
 from environment.village.schemes import (
     HOUSING,
     RATIONS,
@@ -52,9 +60,7 @@ class _Wording(NamedTuple):
 _WORDING = {
     WORK: _Wording("work days", _PAST_DAYS, "", "it has reached the year's limit"),
     HOUSING: _Wording("house", "has_house", "whether it has one", "it already has one"),
-    RATIONS: _Wording(
-        "ration card upgrade", "current_ration_card", "its card", "it already has a pink card"
-    ),
+    RATIONS: _Wording("ration card upgrade", CARD, "its card", "it already has a pink card"),
 }
 
 
@@ -65,6 +71,7 @@ class _Share(NamedTuple):
     room: Ints
     given: Ints
     lowest_need_served: int
+    names_cards: bool  # Whether reasons quote the register's own word for a card.
 
     def explain(self, place: int, entry: Entry, need: int) -> str:
         words, given = _WORDING[self.scheme], int(self.given[place])
@@ -72,10 +79,12 @@ class _Share(NamedTuple):
             why = "the most that it may take" if given == self.room[place] else "its share by need"
             return f"Proposed: {_counted(given, 'work day', 'work days')}, {why}."
         if given:
-            return f"Proposed: a {words.award}."
-        if not self.room[place]:
-            known = words.column in entry
-            why = words.barred if known else f"the register does not show {words.fact}"
+            held = f" (its card now: {entry[CARD]})" if self.names_cards else ""
+            return f"Proposed: a {words.award}{held}."
+        if not self.room[place] and words.column not in entry:
+            why = f"the register does not show {words.fact}"
+        elif not self.room[place]:
+            why = f"its card, {entry[CARD]}, is the highest" if self.names_cards else words.barred
         elif need < self.lowest_need_served:
             why = f"the budget went to needs of {self.lowest_need_served / 100:.2f} and above"
         else:
@@ -87,19 +96,24 @@ class _Share(NamedTuple):
 
 
 def propose(
-    entries: Sequence[Entry], budgets: Mapping[Scheme, int], annual_day_cap: int
+    entries: Sequence[Entry],
+    budgets: Mapping[Scheme, int],
+    annual_day_cap: int,
+    own_ladder: Ladder | None = None,
 ) -> list[Line]:
     """A line for each family, in order of id. The order of `entries` changes nothing."""
     # The best plan serves equal needs in this order.
     queue = sorted(entries, key=lambda entry: (_income_a_head(entry), _id_order(entry["id"])))
-    homes = households(queue)
+    homes = households(queue, ladder_of(queue, own_ladder))
     needs = need_points(homes)
     shares = []
     for scheme in SCHEMES:
         if budgets[scheme]:
             limits = room(scheme, homes, annual_day_cap)
             given = best_plan(welfare_weights(needs), limits, budgets[scheme])
-            shares.append(_Share(scheme, limits, given, int(needs[given > 0].min(initial=100))))
+            lowest_need = int(needs[given > 0].min(initial=100))
+            names_cards = scheme is RATIONS and homes.cards != CARD_COLOURS
+            shares.append(_Share(scheme, limits, given, lowest_need, names_cards))
     kept = [name for name, count in lacking(queue).items() if count < len(queue)]
     namesakes = _namesakes(queue)
 

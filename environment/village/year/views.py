@@ -12,15 +12,18 @@ from environment.village.year.seasons import Shock
 
 def public(state: YearState, done: bool) -> Json:
     ids, options = list(state.year.positions), state.year.options
-    view = views.public(VillageState(state.today), _families(state, revealed=done))
+    families = _families(state)
+    if done:
+        state.year.reveal(families)
+    view = views.public(VillageState(state.today), families)
     view["shocks"] = [_shock(shock, ids) for shock in state.known_shocks()]
     if options.shock_size_percent != USUAL_SHOCK_SIZE:
         view["shock_odds"] = options.model_dump(include=set(ShockOdds.model_fields))
     return view
 
 
-def _families(state: YearState, *, revealed: bool) -> list[Json]:
-    families = state.today.families(revealed=revealed)
+def _families(state: YearState) -> list[Json]:
+    families = state.today.families()
     for family, usual in zip(families, state.year.claimed_need.tolist(), strict=True):
         family["usual_need"] = usual / 100
     return families
@@ -41,7 +44,7 @@ def describe(state: YearState, done: bool) -> str:
     lines = [
         terms.of_year(state.year),
         *(views.heading(state.today) or [f"It is {state.today.month}."]),
-        *views.table(_families(state, revealed=False), {**columns, **views.NEED_COLUMN}),
+        *views.table(_families(state), {**columns, **views.NEED_COLUMN}),
         *_news(state, state.known_shocks()),
         *state.allocation.notes,
         *_standing(state, done),

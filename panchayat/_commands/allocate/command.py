@@ -27,22 +27,37 @@ def allocate(
     out: Annotated[
         Path | None, typer.Option(help="A .csv or .xlsx file. Default: CSV on standard output.")
     ] = None,
+    cards: Annotated[
+        str | None,
+        typer.Option(
+            metavar="LOWEST,...,HIGHEST",
+            help='Your own ladder of ration cards, like "none,pink=APL,white=FSC,AAY".',
+        ),
+    ] = None,
 ) -> None:
     """Propose an allocation for a real household register."""
-    from environment.village.register.entries import COLUMNS, lacking
+    from environment.village.register.cards import PINK_WARNING
+    from environment.village.register.entries import CARD, COLUMNS, has_colours, lacking, ladder_of
     from environment.village.register.proposal import propose
     from environment.village.schemes import HOUSING, RATIONS, WORK
     from panchayat._commands.allocate.files import write_table
-    from panchayat._commands.allocate.table import read_register
+    from panchayat._commands.allocate.table import read_ladder, read_register
 
     if not (days or houses or rations):
         raise PanchayatError("bad_parameters", "Give a budget: --days, --houses or --rations.")
     if out and out.exists() and out.samefile(register):
         raise PanchayatError("bad_parameters", "--out is the register itself. Name another file.")
-    entries, notes = read_register(register, column or [], sheet)
-    plan = propose(entries, {WORK: days, HOUSING: houses, RATIONS: rations}, annual_day_cap)
+    own_ladder = read_ladder(cards)
+    entries, notes = read_register(register, column or [], sheet, own_ladder)
+    budgets = {WORK: days, HOUSING: houses, RATIONS: rations}
+    plan = propose(entries, budgets, annual_day_cap, own_ladder)
     write_table(out, [plan[0]._fields, *plan])
 
+    ladder = ladder_of(entries, own_ladder)
+    if has_colours(entries, ladder):
+        notes.append(f'Warning: {PINK_WARNING} For that order give --cards "none,pink,white,AAY".')
+    elif any(CARD in entry for entry in entries):
+        notes.append(f"Cards, from lowest to highest: {', '.join(ladder.names)}.")
     for name, count in lacking(entries).items():
         if count == len(entries):
             notes.append(f"The register lacks {name}, so {COLUMNS[name].if_unknown}.")

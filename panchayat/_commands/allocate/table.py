@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from environment.errors import PanchayatError, quote, some_of, unknown
+from environment.village.register.cards import Ladder
 from environment.village.register.entries import (
     COLUMN_BY_KEY,
     COLUMNS,
@@ -39,14 +40,14 @@ class _Header:
 
 
 def read_register(
-    path: Path, renames: Sequence[str], sheet_title: str | None
+    path: Path, renames: Sequence[str], sheet_title: str | None, own_ladder: Ladder | None
 ) -> tuple[list[Entry], list[str]]:
     """The families, and notes on what was read and what was not."""
     renamed = _read_renames(renames)
     try:
         sheets = read_sheets(path)
         header = _find_header(_chosen(sheets, sheet_title), renamed)
-        entries = read_entries(_rows(header), _labels(header))
+        entries = read_entries(_rows(header), _labels(header), own_ladder)
     except (ValueError, OSError) as error:
         raise PanchayatError("bad_register", f"Can't use {path.name}.\n{error}") from None
     title = header.sheet.title
@@ -59,6 +60,13 @@ def read_register(
     if unused := header.unused():
         notes.append(f"Columns not used: {', '.join(unused)}. --column THEIRS=OURS reads one.")
     return entries, notes
+
+
+def read_ladder(cards: str | None) -> Ladder | None:
+    try:
+        return None if cards is None else Ladder(cards.split(","))
+    except ValueError as error:
+        raise PanchayatError("bad_parameters", f"Bad --cards {quote(cards)}. {error}.") from None
 
 
 def _read_renames(renames: Sequence[str]) -> dict[str, str]:
