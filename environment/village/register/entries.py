@@ -132,7 +132,7 @@ def stand_ins(ladder: Ladder) -> Entry:
 
 def households(entries: Sequence[Entry], ladder: Ladder) -> Households:
     blanks = stand_ins(ladder)
-    columns = {
+    columns: dict[str, list[Any]] = {
         trait: [entry.get(trait, blanks.get(trait)) for entry in entries] for trait in TRAITS
     }
     columns[CARD] = list(map(ladder.place, columns[CARD]))
