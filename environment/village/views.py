@@ -88,19 +88,18 @@ def table(families: Iterable[Json], shown: Mapping[str, Column]) -> list[str]:
     return ["|".join(shown), *rows]
 
 
-def standing(state: VillageState, done: bool, version: int) -> list[str]:
+def standing(state: VillageState, done: bool, version: int) -> str:
     """What the last step did, and what is left to do."""
     village = state.village
     if done:
-        return [*state.notes, *verdict(village)]
+        return "\n".join([*state.notes, *verdict(village)])
     left = [
         f"{village.budgets[scheme]} {scheme.units}"
         for scheme in village.schemes
         if scheme not in state.decisions
     ]
-    if left:
-        return [*state.notes, f"To give: {', '.join(left)}."]
-    return [*state.notes, all_decided(version)]
+    to_do = f"To give: {', '.join(left)}." if left else all_decided(version)
+    return "\n".join([*state.notes, to_do])
 
 
 def all_decided(version: int) -> str:

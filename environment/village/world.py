@@ -74,12 +74,12 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
             self.terms(state),
             *views.heading(village),
             *views.table(village.families(), {**views.columns(village), **views.NEED_COLUMN}),
-            *views.standing(state, done, self.version),
+            views.standing(state, done, self.version),
         ]
         return "\n".join(lines)
 
     def narrate(self, before: VillageState, state: VillageState, done: bool) -> str:
-        return "\n".join(views.standing(state, done, self.version))
+        return views.standing(state, done, self.version)
 
     def score(self, state: VillageState, done: bool) -> Grade:
         return grader.grade(state, done)

@@ -79,7 +79,7 @@ def narrate(state: AuditState, visits: Iterable[int], done: bool, version: int) 
         found = state.audit.visit(place)
         verdict = "fraud" if found["is_anomaly"] else f"honest, need {found['need_score']:.2f}"
         lines.append(f"Visit to {ids[place]}: {verdict}. {found['finding']}")
-    lines += views.standing(state.allocation, done, version)
+    lines.append(views.standing(state.allocation, done, version))
     if not done:
         lines.append(f"Field visits left: {state.visits_left}.")
     return "\n".join(lines)
