@@ -1,12 +1,29 @@
-"""The rule book: schemes, documents and circulars, read from `data/` when first needed."""
+"""The rule book: schemes, documents, circulars and the form, read from a folder when needed."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from datetime import date
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from environment.advisor.conditions import Condition, Facts, all_hold, amend, condition
+from environment.advisor.form import Names, ProfileForm
+
+DATA = Path(__file__).parent / "data"
+TODAY = date(2026, 12, 31)
+# On the form however few the schemes are, so that every story is about someone.
+BASIC_FIELDS = ("age", "gender", "annual_family_income", "documents_held")
+
+
+@dataclass(frozen=True, slots=True)
+class DatedCircular:
+    """With no `condition`, it brings back the published rule. With no `replaces`, it adds one."""
+
+    starts: date
+    ends: date
+    condition: str | None
+    replaces: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +39,12 @@ class Scheme:
     simplification: str | None = None
     # The condition of `rule` that a circular brought in.
     circular: Condition | None = None
+    # If there are any, the agent is shown these and the published rule, in place of `rule`.
+    dated_circulars: tuple[DatedCircular, ...] = ()
+
+    @property
+    def fields(self) -> set[str]:
+        return {name for part in self.rule for name in part.fields}
 
     def admits(self, facts: Facts) -> bool | None:
         return all_hold(self.rule, facts)
@@ -37,33 +60,80 @@ class Document:
     held_if: str | None = None
 
 
+@dataclass(frozen=True)
+class RuleBook:
+    """A folder's rules. With `only`, an excerpt: those schemes, and what they need of the rest."""
+
+    folder: Path
+    only: frozenset[str] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RuleBook, (self.folder, self.only)  # Without what has been read.
+
+    @cached_property
+    def schemes(self) -> Mapping[str, Scheme]:
+        return {
+            id_: _scheme(id_, **entry)
+            for id_, entry in self.read("schemes")["schemes"].items()
+            if self.only is None or id_ in self.only
+        }
+
+    @cached_property
+    def documents(self) -> Mapping[str, Document]:
+        needed = {id_ for scheme in self.schemes.values() for id_ in scheme.documents}
+        # A story that names the family's ration card must be able to list it among the papers.
+        needed |= self._fields_in_rules
+        return {
+            id_: Document(**entry)
+            for id_, entry in self.read("documents")["documents"].items()
+            if self.only is None or id_ in needed
+        }
+
+    @cached_property
+    def circulars(self) -> tuple[Scheme, ...]:
+        """Each scheme as each of its circulars would leave it."""
+        return tuple(
+            replace(self.schemes[id_], rule=amend(self.schemes[id_].rule, change), circular=change)
+            for id_, texts in self.read("circulars")["circulars"].items()
+            for change in map(condition, texts)
+            if id_ in self.schemes and self.form.fields.keys() >= set(change.fields)
+        )
+
+    @cached_property
+    def scheme_ids(self) -> Names:
+        return Names("scheme", self.schemes, {s.name: id_ for id_, s in self.schemes.items()})
+
+    @cached_property
+    def document_ids(self) -> Names:
+        return Names("document", self.documents, {d.name: id_ for id_, d in self.documents.items()})
+
+    @cached_property
+    def form(self) -> ProfileForm:
+        needed = {*BASIC_FIELDS, *self._fields_in_rules}
+        if len(self.schemes) > 1:
+            needed.add("enrolled_schemes")
+        entries = {
+            name: entry
+            for name, entry in self.read("form")["fields"].items()
+            if self.only is None or name in needed
+        }
+        return ProfileForm(entries, {"schemes": self.scheme_ids, "documents": self.document_ids})
+
+    @property
+    def _fields_in_rules(self) -> set[str]:
+        return {name for scheme in self.schemes.values() for name in scheme.fields}
+
+    def read(self, name: str) -> dict[str, Any]:
+        return _read_yaml(self.folder / f"{name}.yaml")
+
+
 @cache
-def load(name: str) -> dict[str, Any]:
+def _read_yaml(path: Path) -> dict[str, Any]:
     import yaml  # Here, so that a server that never plays this world never pays for it.
 
-    text = (Path(__file__).parent / "data" / f"{name}.yaml").read_text(encoding="utf-8")
+    text = path.read_text(encoding="utf-8")
     data: dict[str, Any] = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     return data
-
-
-@cache
-def schemes() -> Mapping[str, Scheme]:
-    return {id_: _scheme(id_, **entry) for id_, entry in load("schemes")["schemes"].items()}
-
-
-@cache
-def documents() -> Mapping[str, Document]:
-    return {id_: Document(**entry) for id_, entry in load("documents")["documents"].items()}
-
-
-@cache
-def circulars() -> tuple[Scheme, ...]:
-    """Each scheme as each of its circulars would leave it."""
-    return tuple(
-        replace(schemes()[id_], rule=amend(schemes()[id_].rule, change), circular=change)
-        for id_, texts in load("circulars")["circulars"].items()
-        for change in map(condition, texts)
-    )
 
 
 def _scheme(

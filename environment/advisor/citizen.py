@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from environment.advisor import book, form
+from environment.advisor.book import RuleBook
 from environment.advisor.conditions import Facts, condition
 from environment.streams import Stream
 
@@ -69,18 +69,19 @@ _NEED_AN_ACCOUNT = (
 )
 
 
-def draw(stream: Stream, near_limits: bool) -> Facts:
+def draw(book: RuleBook, stream: Stream, near_limits: bool) -> Facts:
     """Every field of the form."""
-    return _Draft(stream, near_limits).finish()
+    return _Draft(book, stream, near_limits).finish()
 
 
 class _Draft:
     """Each part is drawn to fit the parts before it."""
 
-    def __init__(self, stream: Stream, near_limits: bool) -> None:
+    def __init__(self, book: RuleBook, stream: Stream, near_limits: bool) -> None:
+        self.book = book
         self.stream = stream
         self.near_limits = near_limits
-        self.facts: dict[str, Any] = form.with_defaults({})
+        self.facts: dict[str, Any] = book.form.with_defaults({})
 
     def finish(self) -> Facts:
         self.person()
@@ -91,7 +92,7 @@ class _Draft:
         self.standing()
         self.home()
         self.enrolment()
-        return {name: self.facts[name] for name in form.fields()}
+        return {name: self.facts[name] for name in self.book.form.fields}
 
     def person(self) -> None:
         occupation = self.stream.weighted(_OCCUPATIONS)
@@ -156,7 +157,7 @@ class _Draft:
         )
         if occupation == "artisan":
             facts["artisan_trade"] = self.stream.choice(
-                form.fields()["artisan_trade"].values.valid[1:]
+                self.book.form.fields["artisan_trade"].values.valid[1:]
             )
         if occupation in ("street_vendor", "artisan", "micro_business") and facts["age"] >= 23:
             facts["loan_defaulter"] = self.stream.chance(0.2)
@@ -282,7 +283,7 @@ class _Draft:
 
     def enrolment(self) -> None:
         facts = self.facts
-        for scheme in book.schemes().values():
+        for scheme in self.book.schemes.values():
             can_be_paid = facts["has_bank_account"] or scheme.id in _PAY_NO_CASH
             jobless = scheme.id == "MGNREGA" and facts["occupation"] == "none"
             take_up = _TAKE_UP.get(scheme.id, 0) if can_be_paid and not jobless else 0
@@ -290,13 +291,13 @@ class _Draft:
                 facts["enrolled_schemes"] += (scheme.id,)
         held = {
             id_
-            for id_, paper in book.documents().items()
+            for id_, paper in self.book.documents.items()
             if self.stream.chance(paper.chance)
             and (paper.held_if is None or condition(paper.held_if).holds(facts))
         }
         if facts["enrolled_schemes"] or held & {"linked_mobile", "family_aadhaar"}:
             held.add("aadhaar")
-        facts["documents_held"] = tuple(id_ for id_ in book.documents() if id_ in held)
+        facts["documents_held"] = tuple(id_ for id_ in self.book.documents if id_ in held)
 
     def figure(self, possible: Sequence[T], near_a_limit: Sequence[T]) -> T:
         near = [figure for figure in near_a_limit if figure in possible]

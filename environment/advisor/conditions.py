@@ -36,17 +36,18 @@ class Test:
 
     fields: tuple[str, ...]
     divisors: tuple[float, ...]
-    relation: Callable[[Any, Any], bool]
+    relation: str
     target: Any
 
     def holds(self, facts: Facts) -> bool | None:
+        compare = _RELATIONS[self.relation]
         if len(self.fields) == 1:
             value = facts.get(self.fields[0])
-            return None if value is None else self.relation(value, self.target)
+            return None if value is None else compare(value, self.target)
         if any(name not in facts for name in self.fields):
             return None
         total = sum(facts[name] / by for name, by in zip(self.fields, self.divisors, strict=True))
-        return self.relation(round(total, 9), self.target)
+        return compare(round(total, 9), self.target)
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,7 +134,7 @@ def _test(text: str) -> Test:
     return Test(
         tuple(name for name, _, _ in terms),
         tuple(float(divisor or 1) for _, _, divisor in terms),
-        _RELATIONS[relation],
+        relation,
         frozenset(target.split(", ")) if relation.endswith(" of") else _value(target),
     )
 

@@ -1,17 +1,19 @@
 """The profile form, and reading names and values as people and models type them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from environment.advisor import book
 from environment.advisor.conditions import Facts
 from environment.errors import quote, unknown
 
 TOLERANCE = 0.03
 MAX_ENTRIES = 100
+
+# Puts a value that was typed in another language into English.
+Translate = Callable[[str], str]
 
 _MAX_AMOUNT = 10**12
 _PROBLEM_LIMIT = 3
@@ -68,7 +70,16 @@ class Field:
     description: str
     max: int
 
-    def read(self, typed: object) -> Any:
+    def read(self, typed: object, translate: Translate | None = None) -> Any:
+        try:
+            return self._read(typed)
+        except ValueError:
+            if translate is not None:
+                with suppress(ValueError):
+                    return self._read(_translated(typed, translate))
+            raise  # The first error, which quotes what was typed.
+
+    def _read(self, typed: object) -> Any:
         match self.type:
             case "choice":
                 return self.values.one(typed)
@@ -97,48 +108,44 @@ class Field:
         return figure if figure % 1 else int(figure)
 
 
-@cache
-def catalogue(name: str) -> Names:
-    """The ids of the `schemes` or the `documents`. An entry's name stands for its id."""
-    entries = book.schemes() if name == "schemes" else book.documents()
-    return Names(name[:-1], entries, {entry.name: id_ for id_, entry in entries.items()})
+class ProfileForm:
+    """`catalogues` holds the ids that a field's `ids` may name."""
+
+    def __init__(self, entries: Mapping[str, Any], catalogues: Mapping[str, Names]) -> None:
+        self.fields = {name: _field(name, entry, catalogues) for name, entry in entries.items()}
+        self.names = Names("field", self.fields)
+        self.defaults: Facts = {
+            name: field.default for name, field in self.fields.items() if field.default is not None
+        }
+
+    def with_defaults(self, profile: Facts) -> dict[str, Any]:
+        return {**self.defaults, **profile}
+
+    def merge(
+        self, profile: Facts, typed: Mapping[str, object], translate: Translate | None = None
+    ) -> tuple[Facts, str | None]:
+        """The profile with every readable entry merged in, and what was wrong with the others."""
+        entries: dict[str, Any] = {}
+        problems = []
+        for typed_name, typed_value in typed.items():
+            name = None
+            try:
+                name = self.names.one(typed_name)
+                cleared = typed_value in (None, "")
+                value = None if cleared else self.fields[name].read(typed_value, translate)
+                if entries.setdefault(name, value) != value:
+                    raise ValueError("Given twice, with different values.")
+            except ValueError as error:
+                problems.append((f"{name}: " if name else "", error))
+        merged = {**profile, **entries}
+        in_order = {name: merged[name] for name in self.fields if merged.get(name) is not None}
+        return in_order, _summary(problems) or None
 
 
-@cache
-def fields() -> Mapping[str, Field]:
-    return {name: _field(name, entry) for name, entry in book.load("form")["fields"].items()}
-
-
-@cache
-def field_names() -> Names:
-    return Names("field", fields())
-
-
-@cache
-def defaults() -> Facts:
-    return {name: field.default for name, field in fields().items() if field.default is not None}
-
-
-def with_defaults(profile: Facts) -> dict[str, Any]:
-    return {**defaults(), **profile}
-
-
-def merge(profile: Facts, typed: Mapping[str, object]) -> tuple[Facts, str | None]:
-    """The profile with every readable entry merged in, and what was wrong with the others."""
-    entries: dict[str, Any] = {}
-    problems = []
-    for typed_name, typed_value in typed.items():
-        name = None
-        try:
-            name = field_names().one(typed_name)
-            value = None if typed_value in (None, "") else fields()[name].read(typed_value)
-            if entries.setdefault(name, value) != value:
-                raise ValueError("Given twice, with different values.")
-        except ValueError as error:
-            problems.append((f"{name}: " if name else "", error))
-    merged = {**profile, **entries}
-    in_order = {name: merged[name] for name in fields() if merged.get(name) is not None}
-    return in_order, _summary(problems) or None
+def _translated(typed: object, translate: Translate) -> object:
+    if isinstance(typed, list):
+        return [_translated(item, translate) for item in _listed(typed)]
+    return translate(typed) if isinstance(typed, str) else typed
 
 
 def _summary(problems: Sequence[tuple[str, ValueError]]) -> str:
@@ -162,12 +169,12 @@ def _listed(typed: object) -> Sequence[object]:
     return [item for item in items if fold(item) != "none"]
 
 
-def _field(name: str, entry: Mapping[str, Any]) -> Field:
+def _field(name: str, entry: Mapping[str, Any], catalogues: Mapping[str, Names]) -> Field:
     default = entry.get("default")
     return Field(
         name=name,
         type=entry["type"],
-        values=catalogue(entry["ids"])
+        values=catalogues[entry["ids"]]
         if "ids" in entry
         else Names("value", entry.get("values", ()), entry.get("also", {})),
         default=() if default == [] else default,

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Collection
 
-from environment.advisor import book, form
 from environment.advisor.book import Scheme
-from environment.advisor.case import Citizen
+from environment.advisor.case import Citizen, enrolled
 from environment.advisor.conditions import Condition, condition, judge
 from environment.advisor.rules import Advice, AdvisorState
 from environment.core import Json
@@ -51,11 +50,11 @@ def grade(state: AdvisorState, done: bool) -> Grade:
         "document_accuracy": _f1(papers),
     }
     total = round(sum(WEIGHTS[name] * score for name, score in components.items()), 6)
-    amended = citizen.amended
+    circulars = {scheme.id: scheme.circular.text for scheme in citizen.amended if scheme.circular}
     breakdown = {
         "advice_given": state.advice is not None,
         "exact_schemes": not wrong and not claims["missed"],
-        "circular": amended and amended.circular and {amended.id: amended.circular.text},
+        "circular": circulars or None,
         "profile": profile,
         "schemes": schemes,
         "documents": documents,
@@ -63,10 +62,24 @@ def grade(state: AdvisorState, done: bool) -> Grade:
     return Grade(total, components, [], breakdown)
 
 
+def partial_credit(state: AdvisorState) -> float:
+    """For a try with nothing right: how near it came to the fields owed and the schemes due."""
+    if not state.has_tried:
+        return 0.0
+    understood = bool(state.profile or state.answers or state.read or any(state.advice or ()))
+    fields = _overlap({*state.profile, *state.answers}, state.case.owed())
+    schemes = _overlap(state.read, state.case.citizen.to_claim())
+    return 0.2 + 0.2 * understood + 0.3 * fields + 0.3 * schemes
+
+
+def _overlap(named: Collection[str], due: Collection[str]) -> float:
+    return _share(2 * len(set(named).intersection(due)), len(named) + len(due))
+
+
 def _profile_lines(state: AdvisorState) -> dict[str, Json]:
     case, lines = state.case, {}
     owed = case.owed()
-    for name, field in form.fields().items():
+    for name, field in case.book.form.fields.items():
         given, truth = state.profile.get(name), case.citizen.facts[name]
         if given is None or given == field.default:
             if name not in owed:
@@ -89,16 +102,16 @@ def _profile_lines(state: AdvisorState) -> dict[str, Json]:
 def _scheme_line(scheme: Scheme, citizen: Citizen, advised: bool) -> Json:
     verdict = judge(scheme.rule, citizen.facts)
     eligible = verdict.status == "eligible"
-    enrolled = scheme.id in citizen.facts["enrolled_schemes"]
+    has_it = scheme.id in enrolled(citizen.facts)
     read: tuple[Condition, ...]
-    if enrolled:
+    if has_it:
         reason, read = "Already enrolled.", ()
     elif eligible:
         reason, read = f"Meets every condition: {verdict.clause}.", scheme.rule
     else:
         reason, read = f"Fails the condition: {verdict.clause}.", (condition(verdict.clause),)
     return {
-        "outcome": _OUTCOMES[advised, eligible and not enrolled],
+        "outcome": _OUTCOMES[advised, eligible and not has_it],
         "reason": reason,
         "facts": {name: citizen.facts[name] for part in read for name in part.fields},
     }
@@ -106,7 +119,7 @@ def _scheme_line(scheme: Scheme, citizen: Citizen, advised: bool) -> Json:
 
 def _document_lines(citizen: Citizen, requested: Collection[str]) -> dict[str, Json]:
     claims, lacked, lines = citizen.to_claim(), citizen.to_collect(), {}
-    for id_ in book.documents():
+    for id_ in citizen.book.documents:
         if id_ not in requested and id_ not in lacked:
             continue
         needed_for = [claim for claim in claims if id_ in citizen.schemes[claim].documents]

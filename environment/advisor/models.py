@@ -1,16 +1,21 @@
 """The advisor's options, action and observation."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from environment.actions import Action, MaybeEncoded
+from environment.advisor.book import DATA
 from environment.advisor.form import MAX_ENTRIES, Names, split
+from environment.advisor.language import language_codes
 from environment.models import Form, Number, Reply, WorldObservation
 
 MAX_QUESTIONS = 3
 MAX_READINGS = 4
+ALL_SCHEMES = 24
+MAX_DIGRESSIONS = 10
 
 # Action type -> the fields that it takes.
 TAKES: Mapping[str, tuple[str, ...]] = {
@@ -20,6 +25,7 @@ TAKES: Mapping[str, tuple[str, ...]] = {
     "request_documents": ("schemes", "document_request"),
 }
 _ACTION_TYPES = Names("action_type", TAKES)
+_LANGUAGES = Names("language", language_codes(DATA))
 
 
 class AdvisorOptions(Form):
@@ -32,6 +38,21 @@ class AdvisorOptions(Form):
     distractions: bool = Field(description="A relative's circumstances, and a corrected figure.")
     near_limits: bool = Field(description="Ages, incomes and land are often close to a limit.")
     circular: bool = Field(description="A made-up local circular may change one scheme's rule.")
+    language: Annotated[str, BeforeValidator(_LANGUAGES.one)] = Field(
+        "en",
+        description="Of the story and the citizen's answers.",
+        json_schema_extra={"enum": list(_LANGUAGES.valid)},
+    )
+    schemes: Number[Annotated[int, Field(ge=1, le=ALL_SCHEMES)]] = Field(
+        ALL_SCHEMES, description="Schemes on offer. With fewer, the form is shorter too."
+    )
+    shortlist: bool = Field(True, description="Submitting a profile gives a shortlist.")
+    digressions: Number[Annotated[int, Field(ge=0, le=MAX_DIGRESSIONS)]] = Field(
+        0, description="Remarks on other households, which brackets don't mark."
+    )
+    dated_circulars: Number[Annotated[int, Field(ge=0, le=ALL_SCHEMES)]] = Field(
+        0, description="Schemes with several dated circulars. Takes the place of `circular`."
+    )
 
 
 NameList = Annotated[
@@ -95,21 +116,32 @@ class ProfileField(Reply):
     description: str
 
 
+class Circular(Reply):
+    starts: date
+    ends: date
+    condition: str | None = Field(description="Null: the published rule stands.")
+    replaces: str | None = Field(description="The published condition that goes, if any.")
+
+
 class SchemeDetails(Reply):
     name: str
     benefit: str
-    rule: list[str] = Field(description="Conditions that must all hold, with any circular applied.")
+    rule: list[str] = Field(description="Conditions that must all hold, with `circular` applied.")
     circular: str | None = Field(description="The condition that a local circular brought in.")
     documents: list[str]
     source: str
     read_on: str
     simplification: str | None
+    circulars: list[Circular] = Field(
+        default_factory=list, description="Dated circulars, none of them applied to `rule`."
+    )
 
 
 class AdvisorObservation(WorldObservation):
     """The JSON view of the desk."""
 
     citizen_context: str = Field(description="The citizen's story.")
+    language: str | None = Field(None, description="Of the story and the answers.")
     profile_fields: list[ProfileField]
     available_schemes: dict[str, str] = Field(description="Id -> name.")
     available_documents: dict[str, str] = Field(description="Id -> name.")

@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from environment.advisor import book, form
 from environment.advisor.case import Case
 from environment.advisor.conditions import Facts
-from environment.advisor.form import Names
-from environment.advisor.models import MAX_QUESTIONS, MAX_READINGS, AdvisorAction
+from environment.advisor.form import Names, Translate, split
+from environment.advisor.models import MAX_QUESTIONS, MAX_READINGS, TAKES, AdvisorAction
 
 
 class Advice(NamedTuple):
@@ -27,18 +26,24 @@ class AdvisorState:
     # The last action's type, if it did anything, and the fields or schemes that it was about.
     last_move: str | None = None
     last_subjects: tuple[str, ...] = ()
+    # Whether any action so far could be read and named something.
+    has_tried: bool = False
 
 
-def apply(state: AdvisorState, action: AdvisorAction) -> tuple[AdvisorState, str | None]:
+def apply(
+    state: AdvisorState, action: AdvisorAction, translate: Translate | None
+) -> tuple[AdvisorState, str | None]:
+    if any(getattr(action, name) for name in TAKES[action.action_type]):
+        state = replace(state, has_tried=True)
     moved = replace(state, last_move=action.action_type, last_subjects=())
     try:
         match action.action_type:
             case "submit_profile":
-                return _submit(moved, action.profile)
+                return _submit(moved, action.profile, translate)
             case "ask_citizen":
                 return _ask(moved, action.fields), None
             case "query_scheme":
-                return _read(moved, [*form.split(action.scheme_id), *action.scheme_ids]), None
+                return _read(moved, [*split(action.scheme_id), *action.scheme_ids]), None
             case "request_documents":
                 return _advise(moved, action), None
     except ValueError as refusal:
@@ -49,32 +54,36 @@ def lose_turn(state: AdvisorState) -> AdvisorState:
     return replace(state, last_move=None, last_subjects=())
 
 
-def _submit(state: AdvisorState, typed: Facts) -> tuple[AdvisorState, str | None]:
+def _submit(
+    state: AdvisorState, typed: Facts, translate: Translate | None
+) -> tuple[AdvisorState, str | None]:
     if not typed:
         raise ValueError("submit_profile needs a profile: an object of field names and values.")
-    profile, problems = form.merge(state.profile, typed)
-    facts = form.with_defaults(profile)
-    shortlist = tuple(id_ for id_, scheme in book.schemes().items() if scheme.shortlists(facts))
+    book = state.case.book
+    profile, problems = book.form.merge(state.profile, typed, translate)
+    facts = book.form.with_defaults(profile)
+    screened = book.schemes.values() if state.case.options.shortlist else ()
+    shortlist = tuple(scheme.id for scheme in screened if scheme.shortlists(facts))
     error = problems and f"{problems} Any other entries were saved."
     return replace(state, profile=profile, shortlist=shortlist), error
 
 
 def _ask(state: AdvisorState, typed: Sequence[str]) -> AdvisorState:
-    names, case = _few(form.field_names(), typed, MAX_QUESTIONS, "fields"), state.case
-    answers = {name: case.teller.answer(name, case.citizen.facts[name]) for name in names}
+    names = _few(state.case.book.form.names, typed, MAX_QUESTIONS, "fields")
+    answers = {name: state.case.answer(name) for name in names}
     return replace(state, answers={**state.answers, **answers}, last_subjects=names)
 
 
 def _read(state: AdvisorState, typed: Sequence[str]) -> AdvisorState:
-    ids = _few(form.catalogue("schemes"), typed, MAX_READINGS, "scheme_ids")
+    ids = _few(state.case.book.scheme_ids, typed, MAX_READINGS, "scheme_ids")
     return replace(state, read=tuple(dict.fromkeys(state.read + ids)), last_subjects=ids)
 
 
 def _advise(state: AdvisorState, action: AdvisorAction) -> AdvisorState:
     schemes = action.schemes if "schemes" in action.model_fields_set else state.read
     advice = Advice(
-        form.catalogue("schemes").many(schemes),
-        form.catalogue("documents").many(action.document_request),
+        state.case.book.scheme_ids.many(schemes),
+        state.case.book.document_ids.many(action.document_request),
     )
     return replace(state, advice=advice)
 

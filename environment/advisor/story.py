@@ -1,12 +1,14 @@
 """Telling a citizen's facts as a story, and answering questions in the same voice."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from environment.advisor import book
+from environment.advisor.book import RuleBook
 from environment.advisor.conditions import Facts
-from environment.advisor.phrases import JOINS, SLOT, UNITS, is_everyday, voiced, wordings
+from environment.advisor.language import SLOT, Language, Voice, choose, load_language
+from environment.advisor.models import MAX_DIGRESSIONS, AdvisorOptions
+from environment.advisor.units import EVERYDAY
 from environment.streams import CaseKey, Stream
 
 # How far a misremembered figure is from the true one.
@@ -15,96 +17,154 @@ _TOPICS_A_PARAGRAPH = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Teller:
+class Narrator:
+    """`as_released` tells it as version 1 did."""
+
     key: CaseKey
-    voice: str
-    name: str
-    father: str
-    everyday_units: bool
+    folder: Path
+    options: AdvisorOptions
+    as_released: bool
+    female: bool
 
-    @classmethod
-    def of(cls, gender: str, key: CaseKey, everyday_units: bool) -> "Teller":
-        names = key.stream("names")
-        group = names.choice(book.load("phrases")["names"])
-        name = names.choice(group[gender])
-        father = names.choice([man for man in group["male"] if man != name])
-        voice = key.stream("voice").choice(("self", "self", gender))
-        return cls(key, voice, name, father, everyday_units)
+    @property
+    def language_code(self) -> str | None:
+        """None for the English of version 1."""
+        return None if self.as_released and self.options.language == "en" else self.options.language
 
-    def story(self, told: Facts, distractions: bool) -> str:
-        stream, said, correction = self.key.stream("story"), dict(told), []
-        if distractions and (figures := [name for name in _SLIPS if told.get(name)]):
-            name = stream.choice(figures)
-            said[name] = _misremembered(name, told[name], stream)
-            apology = self._aside("correction", stream)
-            correction = [f"{apology}: {self._clause(name, told[name], stream)}"]
-        topics = [
-            clauses
-            for topic in stream.shuffled(book.load("phrases")["topics"])
-            if (
-                clauses := [
-                    self._clause(name, said[name], stream) for name in topic if name in said
-                ]
-            )
-        ]
-        opening = self._aside("own_opening" if self.voice == "self" else "other_opening", stream)
-        parts = [[opening], [self._clause("gender", told["gender"], stream)], *topics]
-        passages = [_passage(clauses, stream) for clauses in parts]
-        if distractions:
+    @property
+    def language(self) -> Language:
+        return load_language(self.folder, self.language_code)
+
+    def story(self, told: Facts, hearsay: Facts) -> str:
+        """`hearsay` holds facts of other households, to be mentioned in passing."""
+        speech = _Speech(self, told, self.key.stream("story"))
+        said, correction = dict(told), []
+        if self.options.distractions and (slip := speech.slip()):
+            name, said[name] = slip
+            correction = [speech.correction(name)]
+        topics = []
+        for topic in speech.stream.shuffled(RuleBook(self.folder).read("phrases")["topics"]):
+            clauses = [speech.fact(name, said[name]) for name in topic if name in said]
+            remarks = [speech.hearsay(name, hearsay[name]) for name in topic if name in hearsay]
+            if clauses or remarks:
+                topics.append((clauses, remarks))
+        opening = speech.aside("other_opening" if speech.voice.third_person else "own_opening")
+        introduction = speech.fact("gender", told["gender"])
+        passages = [speech.passage([opening]), speech.passage([introduction])]
+        passages += [speech.topic(clauses, remarks) for clauses, remarks in topics]
+        if self.options.distractions:
             # In brackets, so that the next "he" or "she" is plainly the citizen again.
-            aside = _sentence(self._aside("relative", stream))
-            passages[2 + stream.below(len(topics))] += f" ({aside})"
-        paragraphs = [
+            aside = speech.sentence(speech.aside("relative"))
+            passages[2 + speech.stream.below(len(topics))] += f" ({aside})"
+        closing = [speech.aside("closing")]
+        if self.options.schemes == 1:  # The smallest case has no small talk.
+            passages, closing = passages[1:], []
+        ending = " ".join(map(speech.sentence, [*correction, *closing]))
+        if hearsay:
+            # A remark ends its paragraph, so that nothing after it seems to go on with it.
+            return speech.written("\n".join([" ".join(passages[:2]), *passages[2:], ending]))
+        paragraphs = "\n".join(
             " ".join(passages[start : start + _TOPICS_A_PARAGRAPH])
             for start in range(0, len(passages), _TOPICS_A_PARAGRAPH)
-        ]
-        ending = map(_sentence, [*correction, self._aside("closing", stream)])
-        return " ".join(["\n".join(paragraphs), *ending])
+        )
+        return speech.written(f"{paragraphs} {ending}")
 
-    def answer(self, name: str, value: object) -> str:
-        return _sentence(self._clause(name, value, self.key.stream(f"answer/{name}")))
+    def answer(self, name: str, value: object, told: Facts) -> str:
+        speech = _Speech(self, told, self.key.stream(f"answer/{name}"))
+        return speech.written(speech.sentence(speech.fact(name, value)))
 
-    def _clause(self, name: str, value: object, stream: Stream) -> str:
-        choices = self._in_split(wordings(name, value))
-        plain = [wording for wording in choices if not is_everyday(wording)]
-        everyday = [wording for wording in choices if is_everyday(wording)]
-        wording = stream.choice(plain + 3 * everyday if self.everyday_units else plain)
-        people = {"name": self.name, "father": self.father}
-        return re.sub(
-            SLOT,
-            lambda slot: people.get(slot[1]) or UNITS[slot[1]].write(value),
-            voiced(wording, self.voice),
+
+class _Speech:
+    """One story or answer in the making. Wordings may depend on `told`, and on no other fact."""
+
+    def __init__(self, narrator: Narrator, told: Facts, stream: Stream) -> None:
+        self.narrator, self.told, self.stream = narrator, told, stream
+        self.language = narrator.language
+        key, names = narrator.key, narrator.key.stream("names")
+        group = names.choice(self.language.people)
+        name = names.choice(group["female" if narrator.female else "male"])
+        father = names.choice([man for man in group["male"] if man != name])
+        self.people = {"name": name, "father": father}
+        # Among remarks on other people, "he" and "she" would be unclear.
+        may_be_reported = bool(self.language.third_person) and not narrator.options.digressions
+        self.voice = Voice(narrator.female, may_be_reported and key.stream("voice").below(3) == 2)
+        self.native_digits = key.stream("digits").chance(self.language.native_digits_share)
+        # Fields whose figure is given plainly, even by someone who uses everyday units.
+        self.plain: set[str] = set()
+
+    def fact(self, name: str, value: object) -> str:
+        choices = self._in_split(choose(self.language.facts[name], value, self.told))
+        everyday = [text for text in choices if any(f"<{unit}>" in text for unit in EVERYDAY)]
+        plain = [text for text in choices if text not in everyday]
+        if self.narrator.options.everyday_units and name not in self.plain:
+            return self._filled(self.stream.choice(plain + 3 * everyday), value)
+        return self._filled(self.stream.choice(plain), value)
+
+    def hearsay(self, name: str, value: object) -> str:
+        choices = self._in_split(choose(self.language.hearsay[name], value, {}))
+        return self._filled(self.stream.choice(choices), value)
+
+    def aside(self, kind: str) -> str:
+        choices = self._in_split(self.language.asides[kind])
+        return self.language.voiced(self.stream.choice(choices), self.voice)
+
+    def slip(self) -> tuple[str, int] | None:
+        """A told field, and the wrong figure that is given for it at first."""
+        figures = [name for name in _SLIPS if self.told.get(name)]
+        if not figures:
+            return None
+        # People misjudge an income. They get their age wrong only by forgetting a birthday.
+        if not self.narrator.as_released:
+            if figures == ["age"]:
+                self.plain.add("age")
+                return "age", self.told["age"] - 1
+            figures = [name for name in figures if name != "age"]
+        name = self.stream.choice(figures)
+        value, slip = self.told[name], _SLIPS[name] * (1 + self.stream.below(2))
+        can_be_less = value - slip >= (18 if name == "age" else slip)
+        return name, value - slip if can_be_less and self.stream.below(2) else value + slip
+
+    def correction(self, name: str) -> str:
+        reported = self.voice.third_person and not self.narrator.as_released
+        apology = self.aside("other_correction" if reported else "correction")
+        return f"{apology}: {self.fact(name, self.told[name])}"
+
+    def topic(self, clauses: Sequence[str], remarks: Sequence[str]) -> str:
+        """With digressions, brackets fall alike on the citizen's facts and on other people's."""
+        share = 0.5 * self.narrator.options.digressions / MAX_DIGRESSIONS
+        sentences = [*self._sentences(clauses), *map(self.sentence, remarks)]
+        return " ".join(f"({text})" if self.stream.chance(share) else text for text in sentences)
+
+    def sentence(self, clause: str) -> str:
+        return f"{clause[0].upper()}{clause[1:]}{self.language.stop}"
+
+    def written(self, text: str) -> str:
+        text = text.rstrip()
+        return text.translate(self.language.to_native_digits) if self.native_digits else text
+
+    def passage(self, clauses: Iterable[str]) -> str:
+        return " ".join(self._sentences(clauses))
+
+    def _sentences(self, clauses: Iterable[str]) -> list[str]:
+        """Of one clause or two. Only simple clauses that start differently are paired."""
+        sentences: list[str] = []
+        last_is_simple = False
+        for clause in clauses:
+            simple = self.language.last_in_list not in clause and ", " not in clause
+            join = self.stream.choice(["", *self.language.joins])
+            if last_is_simple and simple and join and clause[:7] != sentences[-1][:7]:
+                sentences[-1] += join + clause
+                last_is_simple = False
+            else:
+                sentences.append(clause)
+                last_is_simple = simple
+        return [self.sentence(text) for text in sentences]
+
+    def _filled(self, wording: str, value: object) -> str:
+        return SLOT.sub(
+            lambda slot: self.people.get(slot[1]) or self.language.units[slot[1]].write(value),
+            self.language.voiced(wording, self.voice),
         )
 
-    def _aside(self, kind: str, stream: Stream) -> str:
-        choices = self._in_split(book.load("phrases")["asides"][kind])
-        return voiced(stream.choice(choices), self.voice)
-
     def _in_split(self, choices: Sequence[str]) -> Sequence[str]:
-        return choices[:-1] if self.key.split == "train" and len(choices) > 2 else choices
-
-
-def _misremembered(name: str, value: int, stream: Stream) -> int:
-    slip = _SLIPS[name] * (1 + stream.below(2))
-    can_be_less = value - slip >= (18 if name == "age" else slip)
-    return value - slip if can_be_less and stream.below(2) else value + slip
-
-
-def _passage(clauses: Iterable[str], stream: Stream) -> str:
-    """Sentences of one clause or two. Only simple clauses that start differently are paired."""
-    sentences: list[str] = []
-    last_is_simple = False
-    for clause in clauses:
-        simple = " and " not in clause and ", " not in clause
-        join = stream.choice(JOINS)
-        if last_is_simple and simple and join != JOINS[0] and clause[:7] != sentences[-1][:7]:
-            sentences[-1] += join + clause
-            last_is_simple = False
-        else:
-            sentences.append(clause)
-            last_is_simple = simple
-    return " ".join(map(_sentence, sentences))
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+        return choices[:-1] if self.narrator.key.split == "train" and len(choices) > 2 else choices

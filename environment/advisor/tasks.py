@@ -1,8 +1,43 @@
 """The advisor's tasks."""
 
+from environment.advisor.book import DATA, RuleBook
 from environment.advisor.world import AdvisorRules
 from environment.task import Task, as_version_1
 from environment.world import World
+
+_BOOK = RuleBook(DATA)
+RULES = AdvisorRules(_BOOK)
+_RELEASED_RULES = AdvisorRules(_BOOK, as_released=True)
+
+# Each level sets every option but the language, so it is as hard on one task as on another.
+_LEVELS = [
+    {
+        "schemes": schemes,
+        "withheld_facts": withheld_facts,
+        "everyday_units": level >= 3,
+        "distractions": level >= 5,
+        "near_limits": level >= 6,
+        "circular": level >= 6,
+        "shortlist": level < 9,
+        "digressions": digressions,
+        "dated_circulars": dated_circulars,
+    }
+    for level, (schemes, withheld_facts, digressions, dated_circulars) in enumerate(
+        [
+            (1, 0, 0, 0),
+            (2, 0, 0, 0),
+            (4, 0, 0, 0),
+            (8, 1, 0, 0),
+            (14, 2, 0, 0),
+            (24, 2, 0, 0),
+            (24, 3, 0, 0),
+            (24, 3, 3, 0),
+            (24, 3, 5, 2),
+            (24, 4, 7, 5),
+            (24, 4, 10, 12),
+        ]
+    )
+]
 
 
 def _task(difficulty: str, name: str, description: str, withheld_facts: int) -> Task:
@@ -12,7 +47,8 @@ def _task(difficulty: str, name: str, description: str, withheld_facts: int) -> 
         description=description,
         difficulty=difficulty,
         version=2,
-        rules=AdvisorRules(),
+        rules=RULES,
+        levels=_LEVELS,
         success_threshold=0.8,
         preset={
             "withheld_facts": withheld_facts,
@@ -41,6 +77,6 @@ _TASKS = (
 ADVISOR = World(
     name="advisor",
     description="Tell a citizen which welfare schemes to claim and which papers to collect.",
-    tasks=(*_TASKS, *map(as_version_1, _TASKS)),
+    tasks=(*_TASKS, *(as_version_1(task, rules=_RELEASED_RULES) for task in _TASKS)),
     board="advisor",
 )

@@ -1,15 +1,18 @@
 """The advisor's parts, joined to the core's interface."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache, partial
+from math import ceil
 
 import orjson
 
-from environment.advisor import book, form, generator, grader, policies, rules, text
-from environment.advisor.book import Scheme
+from environment.advisor import explanation, generator, grader, policies, rules, text, working
+from environment.advisor.book import RuleBook, Scheme
+from environment.advisor.briefing import briefing
 from environment.advisor.case import Citizen
 from environment.advisor.citizen import draw
+from environment.advisor.glossary import in_english
 from environment.advisor.models import (
     MAX_QUESTIONS,
     MAX_READINGS,
@@ -20,9 +23,12 @@ from environment.advisor.models import (
 )
 from environment.advisor.rules import AdvisorState
 from environment.core import Json, Rules
-from environment.grade import Grade
+from environment.grade import Grade, Reason
 from environment.streams import CaseKey
 from environment.tools import Tool
+
+# Steps allowed for reading what a shortlist holds.
+_SHORTLIST_READINGS = 3
 
 
 def _tool(action_type: str, description: str, *required: str) -> Tool:
@@ -32,6 +38,8 @@ def _tool(action_type: str, description: str, *required: str) -> Tool:
 
 
 class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
+    """`as_released` keeps the stories, the briefing and the reading of values of version 1."""
+
     tools = (
         _tool(
             "submit_profile",
@@ -56,17 +64,27 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
     options_model = AdvisorOptions
     action_model = AdvisorAction
     observation_model = AdvisorObservation
-    policies = policies.POLICIES
+
+    def __init__(self, book: RuleBook, *, as_released: bool = False) -> None:
+        self.book = book
+        self.as_released = as_released
+        self.translate = None if as_released else partial(in_english, book.folder)
+        self.listener = partial(policies.listen, book.folder)
+        self.policies = policies.policies(self.listener)
 
     def max_steps(self, options: AdvisorOptions) -> int:
+        readings = ceil(options.schemes / MAX_READINGS)
+        if options.shortlist:
+            readings = min(readings, _SHORTLIST_READINGS)
         # Asking takes steps of its own, and one more to submit the answers.
-        return 6 + (1 + options.withheld_facts if options.withheld_facts else 0)
+        asking = 1 + options.withheld_facts if options.withheld_facts else 0
+        return 3 + readings + asking  # The profile, the advice and one step to spare.
 
     def generate(self, options: AdvisorOptions, key: CaseKey) -> AdvisorState:
-        return AdvisorState(generator.generate(options, key))
+        return AdvisorState(generator.generate(self.book, options, key, self.as_released))
 
     def apply(self, state: AdvisorState, action: AdvisorAction) -> tuple[AdvisorState, str | None]:
-        return rules.apply(state, action)
+        return rules.apply(state, action, self.translate)
 
     def lose_turn(self, state: AdvisorState) -> AdvisorState:
         return rules.lose_turn(state)
@@ -75,14 +93,15 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return state.advice is not None
 
     def observe(self, state: AdvisorState, done: bool) -> Json:
-        case, schemes = state.case, state.case.citizen.schemes
+        case, language = state.case, state.case.narrator.language_code
         return {
-            "message": f"{text.briefing(case.warns_of_circular)}\n{text.narrate(state)}".rstrip(),
+            "message": f"{briefing(case)}\n{text.narrate(state)}".rstrip(),
             "citizen_context": case.story,
-            **_catalogues(),
+            **({"language": language} if language else {}),
+            **_catalogues(case.book),
             "submitted_profile": state.profile,
             "suggested_schemes": state.shortlist,
-            "scheme_details": {id_: _details(schemes[id_]) for id_ in state.read},
+            "scheme_details": {id_: _details(case.citizen.as_shown(id_)) for id_ in state.read},
             "answers": state.answers,
         }
 
@@ -98,6 +117,15 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
     def may_succeed(self, state: AdvisorState, grade: Grade) -> bool:
         return bool(grade.breakdown["exact_schemes"])
 
+    def partial_credit(self, state: AdvisorState) -> float:
+        return grader.partial_credit(state)
+
+    def explain(self, state: AdvisorState, grade: Grade) -> Sequence[Reason]:
+        return explanation.explain(state.case.book, grade)
+
+    def working(self, observation: AdvisorObservation, action: Json) -> str:
+        return working.working(self.listener, observation, action)
+
     def oracle(self, state: AdvisorState) -> Json:
         citizen = state.case.citizen
         if state.profile != citizen.facts:
@@ -105,7 +133,7 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return policies.advise(citizen.to_claim(), citizen.to_collect())
 
     def fingerprint(self, state: AdvisorState) -> bytes:
-        return orjson.dumps(state.case.citizen.facts)
+        return generator.fingerprint(state.case.citizen)
 
     def secrets(self, start: AdvisorState) -> Mapping[str, bool]:
         citizen = start.case.citizen
@@ -113,18 +141,20 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return {id_: id_ in due for id_ in citizen.schemes}
 
     def twin(self, start: AdvisorState, reached: AdvisorState) -> AdvisorState:
-        case, amended = start.case, start.case.citizen.amended
+        case = start.case
         uncovered = {name: case.citizen.facts[name] for name in (*case.told, *reached.answers)}
-        stranger = draw(case.teller.key.stream("twin"), near_limits=False)
+        stranger = draw(self.book, case.narrator.key.stream("twin"), near_limits=False)
         citizen = Citizen(
-            {**stranger, **uncovered}, amended if amended and amended.id in reached.read else None
+            case.book,
+            {**generator.on_the_form(case.book, stranger), **uncovered},
+            tuple(scheme for scheme in case.citizen.amended if scheme.id in reached.read),
         )
         return replace(start, case=replace(case, citizen=citizen))
 
 
-@cache
-def _catalogues() -> Json:
-    """The parts of the observation that never change, encoded once."""
+@lru_cache(maxsize=32)
+def _catalogues(book: RuleBook) -> Json:
+    """The parts of the observation that no step changes, encoded once."""
     parts = {
         "profile_fields": [
             {
@@ -134,16 +164,16 @@ def _catalogues() -> Json:
                 "default": field.default,
                 "description": field.description,
             }
-            for field in form.fields().values()
+            for field in book.form.fields.values()
         ],
-        "available_schemes": {id_: scheme.name for id_, scheme in book.schemes().items()},
-        "available_documents": {id_: paper.name for id_, paper in book.documents().items()},
+        "available_schemes": {id_: scheme.name for id_, scheme in book.schemes.items()},
+        "available_documents": {id_: paper.name for id_, paper in book.documents.items()},
     }
     return {name: orjson.Fragment(orjson.dumps(part)) for name, part in parts.items()}
 
 
 def _details(scheme: Scheme) -> Json:
-    return {
+    details: Json = {
         "name": scheme.name,
         "benefit": scheme.benefit,
         "rule": [part.text for part in scheme.rule],
@@ -153,3 +183,6 @@ def _details(scheme: Scheme) -> Json:
         "read_on": scheme.read_on,
         "simplification": scheme.simplification,
     }
+    if scheme.dated_circulars:
+        details["circulars"] = [asdict(circular) for circular in scheme.dated_circulars]
+    return details

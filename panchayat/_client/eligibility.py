@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from environment.advisor import book, form
 from environment.advisor.conditions import Verdict, judge
+from environment.advisor.tasks import RULES
 from environment.errors import PanchayatError
 
 
@@ -15,8 +15,8 @@ def eligibility(profile: Mapping[str, object]) -> dict[str, Verdict]:
     """
     if not isinstance(profile, Mapping):
         raise PanchayatError("bad_parameters", "The profile should map field names to values.")
-    given, problems = form.merge({}, profile)
+    given, problems = RULES.book.form.merge({}, profile, RULES.translate)
     if problems:
         raise PanchayatError("bad_parameters", f"Bad profile. {problems}")
-    facts = form.with_defaults(given)
-    return {id_: judge(scheme.rule, facts) for id_, scheme in book.schemes().items()}
+    facts = RULES.book.form.with_defaults(given)
+    return {id_: judge(scheme.rule, facts) for id_, scheme in RULES.book.schemes.items()}

@@ -1,0 +1,3 @@
+from environment.advisor.tasks import RULES
+
+BOOK = RULES.book

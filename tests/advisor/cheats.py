@@ -3,13 +3,13 @@
 from collections import Counter
 from statistics import fmean
 
-from environment.advisor import book, form
 from environment.advisor.case import papers_lacked
 from environment.advisor.policies import advise, heard, reference, submit
 from environment.policies import play, shown
+from tests.advisor import BOOK, RULES
 from tests.playing import start
 
-EVERYTHING = advise(book.schemes(), book.documents())
+EVERYTHING = advise(BOOK.schemes, BOOK.documents)
 
 
 def cases(task_id, count, split="train"):
@@ -26,7 +26,7 @@ def commonest_profile(episodes):
     everyone = [episode.state.case.citizen.facts for episode in episodes]
     return {
         name: Counter(facts[name] for facts in everyone).most_common(1)[0][0]
-        for name in form.fields()
+        for name in BOOK.form.fields
     }
 
 
@@ -65,7 +65,9 @@ def echo_the_shortlist(episodes):
         facts = episode.state.case.citizen.facts
         episode = episode.step(submit(facts))
         claims = [s for s in shown(episode).suggested_schemes if s not in facts["enrolled_schemes"]]
-        papers = papers_lacked((book.schemes()[id_].documents for id_ in claims), facts)
+        papers = papers_lacked(
+            BOOK.documents, (BOOK.schemes[id_].documents for id_ in claims), facts
+        )
         return scripted(episode, advise(claims, papers))
 
     return fmean(map(score, episodes))
@@ -73,12 +75,12 @@ def echo_the_shortlist(episodes):
 
 def never_ask(episodes):
     """The reference, with the commonest value in place of each answer that it would ask for."""
-    guesses, teller = commonest_profile(episodes), episodes[0].state.case.teller
+    guesses, narrator = commonest_profile(episodes), episodes[0].state.case.narrator
 
     def act(seen):
-        guessed = sorted(seen.submitted_profile.keys() - heard(seen).keys())
-        answers = {name: teller.answer(name, guesses[name]) for name in guessed}
-        move = reference(seen.model_copy(update={"answers": answers}))
+        guessed = sorted(seen.submitted_profile.keys() - heard(RULES.listener, seen).keys())
+        answers = {name: narrator.answer(name, guesses[name], {}) for name in guessed}
+        move = reference(RULES.listener, seen.model_copy(update={"answers": answers}))
         if move["action_type"] == "ask_citizen":
             return submit({name: guesses[name] for name in move["fields"]})
         return move
@@ -91,9 +93,9 @@ def ignore_the_circular(episodes):
 
     def act(seen):
         published = {
-            id_: details.model_copy(update={"rule": [c.text for c in book.schemes()[id_].rule]})
+            id_: details.model_copy(update={"rule": [c.text for c in BOOK.schemes[id_].rule]})
             for id_, details in seen.scheme_details.items()
         }
-        return reference(seen.model_copy(update={"scheme_details": published}))
+        return reference(RULES.listener, seen.model_copy(update={"scheme_details": published}))
 
     return fmean(play(episode, act).final_grade().total for episode in episodes)

@@ -3,9 +3,8 @@
 from collections import Counter
 from statistics import fmean
 
-from environment.advisor import book
 from environment.policies import POLICY_NAMES
-from tests.advisor import cheats
+from tests.advisor import BOOK, cheats
 from tests.playing import REGISTRY, mean_score, start, trajectory
 
 WORLD = REGISTRY.worlds["advisor"]
@@ -21,7 +20,7 @@ CHEATS = [
 
 def variety(task_id, count):
     """Over `count` cases of each of two splits."""
-    prints, answers = {"train": set(), "test": set()}, Counter(dict.fromkeys(book.schemes(), 0))
+    prints, answers = {"train": set(), "test": set()}, Counter(dict.fromkeys(BOOK.schemes, 0))
     for split, seen in prints.items():
         for seed in range(count):
             desk = start(task_id, seed, split=split).state

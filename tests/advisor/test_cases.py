@@ -5,13 +5,14 @@ from functools import cache
 
 import pytest
 
-from environment.advisor import book, form, phrases
+from environment.advisor.language import load_language
 from environment.advisor.policies import heard
-from environment.advisor.story import Teller
 from environment.policies import shown
-from environment.streams import CaseKey
+from tests.advisor import BOOK, RULES
 from tests.advisor.figures import TASKS, variety
 from tests.playing import start
+
+ENGLISH = load_language(BOOK.folder, "en")
 
 
 @cache
@@ -67,10 +68,10 @@ class TestCitizens:
                 assert f["occupation"] in ("private_salaried", "other_informal")
             assert ("ration_card" in f["documents_held"]) == (f["ration_card"] != "none")
             assert f["has_bank_account"] or "bank_passbook" not in f["documents_held"]
-            assert all(book.schemes()[id_].admits(f) for id_ in f["enrolled_schemes"])
+            assert all(BOOK.schemes[id_].admits(f) for id_ in f["enrolled_schemes"])
 
     def test_nobody_is_on_a_disputed_limit(self, citizens):
-        unorganised = book.schemes()["E_SHRAM"].rule[0]
+        unorganised = BOOK.schemes["E_SHRAM"].rule[0]
         for f in citizens:
             assert f["age"] not in (10, 40, 69, 70)
             assert f["maternity"] == "none" or f["age"] > 18
@@ -85,29 +86,29 @@ class TestCitizens:
     def test_each_has_a_claim_and_a_paper_to_collect_and_is_on_the_shortlist(self, cases):
         for citizen in (case.citizen for case in cases):
             assert citizen.to_collect()
-            touched = [citizen.amended.id] if citizen.amended else []
+            touched = [scheme.id for scheme in citizen.amended]
             for id_ in citizen.to_claim() + touched:
-                assert book.schemes()[id_].shortlists(citizen.facts)
+                assert BOOK.schemes[id_].shortlists(citizen.facts)
 
 
 class TestStories:
     def test_a_story_says_the_told_facts_and_no_others(self, cases):
         for case in cases:
-            said = phrases.read(case.story)
+            said = ENGLISH.read(case.story)
             assert said.keys() == case.told, case.story
             for name, value in said.items():
-                assert form.fields()[name].agrees(value, case.citizen.facts[name]), case.story
+                assert BOOK.form.fields[name].agrees(value, case.citizen.facts[name]), case.story
 
     def test_what_is_said_never_points_to_a_wrong_verdict(self, cases):
         """Rounded units and silence about defaults included."""
         for case in cases:
-            known = form.with_defaults(phrases.read(case.story))
+            known = BOOK.form.with_defaults(ENGLISH.read(case.story))
             for scheme in case.citizen.open_schemes():
                 assert scheme.admits(known) in (None, scheme.admits(case.citizen.facts))
 
     def test_an_easy_story_settles_every_scheme(self):
         for case in sample("advisor_easy"):
-            known = form.with_defaults(phrases.read(case.story))
+            known = BOOK.form.with_defaults(ENGLISH.read(case.story))
             assert None not in [scheme.admits(known) for scheme in case.citizen.open_schemes()]
             assert not re.search("lakh|thousand|hectare|guntas|a day|born in", case.story)
 
@@ -118,13 +119,13 @@ class TestStories:
     def test_a_hard_story_has_a_correction_and_keeps_its_relative_in_brackets(self):
         for case in sample("advisor_hard"):
             before_the_correction = case.story.rpartition(": ")[0]
-            assert phrases.read(before_the_correction) != phrases.read(case.story)
+            assert ENGLISH.read(before_the_correction) != ENGLISH.read(case.story)
             assert len(re.findall(r"\(.+?\.\)", case.story)) == 1
 
     def test_a_circular_often_changes_the_answer_and_is_sometimes_absent(self):
         citizens = [case.citizen for case in sample("advisor_hard")]
-        amended = [(c.amended, c.facts) for c in citizens if c.amended]
-        changed = sum(s.admits(f) != book.schemes()[s.id].admits(f) for s, f in amended)
+        amended = [(scheme, c.facts) for c in citizens for scheme in c.amended]
+        changed = sum(s.admits(f) != BOOK.schemes[s.id].admits(f) for s, f in amended)
         assert 0.7 < len(amended) / len(citizens) < 0.9
         assert changed / len(citizens) > 0.35
 
@@ -132,11 +133,12 @@ class TestStories:
         for case in cases:
             assert not re.search(r"[<>~_]|\b0\.\d+ lakh| 1 (acres|rooms)|Smt", case.story)
             assert not re.search(r"\b(s?he (am|have|do)|I (is|has|does))\b", case.story, re.I)
-            if case.teller.voice != "self":
-                assert not re.search(r"\b(I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b", case.story)
+        first_person = [re.search(r"\b(I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b", c.story) for c in cases]
+        for case, speaks in zip(cases, first_person, strict=True):
+            assert bool(speaks) != case.story.startswith(tuple(ENGLISH.asides["other_opening"]))
+        assert 0.55 < sum(map(bool, first_person)) / len(cases) < 0.8
         orders = {tuple(re.findall(r"village|town|card|account|year", c.story)) for c in cases}
         assert len(orders) > len(cases) / 2
-        assert {case.teller.voice for case in cases} == set(phrases.VOICES)
 
     def test_some_wordings_are_kept_out_of_training(self):
         def told_in(split):
@@ -149,9 +151,9 @@ class TestStories:
     def test_every_answer_can_be_read_back(self, cases):
         for case in cases[:100]:
             for name, truth in case.citizen.facts.items():
-                ((said_name, said),) = phrases.read(case.teller.answer(name, truth)).items()
+                ((said_name, said),) = ENGLISH.read(case.answer(name)).items()
                 assert said_name == name
-                assert form.fields()[name].agrees(said, truth)
+                assert BOOK.form.fields[name].agrees(said, truth)
 
     @pytest.mark.parametrize(
         ("name", "value", "expected"),
@@ -163,8 +165,7 @@ class TestStories:
         ],
     )
     def test_figures_are_converted_rightly(self, name, value, expected):
-        tellers = (Teller.of("male", CaseKey("any", "test", seed), True) for seed in range(60))
-        answers = [teller.answer(name, value) for teller in tellers]
+        answers = [case.narrator.answer(name, value, {}) for case in sample("advisor_medium")[:60]]
         assert {next(part for part in expected if part in said) for said in answers} == expected
 
 
@@ -172,5 +173,7 @@ def test_options_turn_a_hard_case_plain():
     plain = dict.fromkeys(["everyday_units", "distractions", "circular"], False)
     episode = start("advisor_hard", 5, options=plain | {"withheld_facts": 0})
     case = episode.state.case
-    assert heard(shown(episode)) == {name: case.citizen.facts[name] for name in case.owed()}
+    assert heard(RULES.listener, shown(episode)) == {
+        name: case.citizen.facts[name] for name in case.owed()
+    }
     assert "circular" not in shown(episode).message

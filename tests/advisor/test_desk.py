@@ -9,11 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.advisor import book, form
 from environment.advisor.case import Citizen
 from environment.advisor.policies import advise, submit
 from environment.policies import shown
-from tests.advisor import cheats
+from tests.advisor import BOOK, cheats
 from tests.advisor.figures import TASKS
 from tests.playing import ANY_JSON, as_sent, mean_score, start
 
@@ -43,8 +42,12 @@ PAPERS = ["photo", "address_proof", "deprivation_declaration", "no_pension_affid
 
 def played(*actions, amended=None):
     episode = start("advisor_hard")
-    facts = form.with_defaults(OWED | UNTOLD | {"has_vending_proof": False})
-    case = replace(episode.state.case, citizen=Citizen(facts, amended), told=frozenset(TOLD))
+    facts = BOOK.form.with_defaults(OWED | UNTOLD | {"has_vending_proof": False})
+    case = replace(
+        episode.state.case,
+        citizen=Citizen(BOOK, facts, (amended,) if amended else ()),
+        told=frozenset(TOLD),
+    )
     episode = replace(episode, state=replace(episode.state, case=case))
     for action in actions:
         episode = episode.step(action)
@@ -87,7 +90,7 @@ class TestGrade:
         assert part("profile_accuracy", submit(OWED | change)) == pytest.approx(f1, abs=1e-6)
 
     def test_the_defaults_earn_nothing(self):
-        assert part("profile_accuracy", submit(form.defaults())) == 0
+        assert part("profile_accuracy", submit(BOOK.form.defaults)) == 0
 
     @pytest.mark.parametrize(
         ("schemes", "recall", "precision"),
@@ -147,7 +150,7 @@ class TestActions:
         assert (seen.submitted_profile, seen.suggested_schemes) == ({}, [])
 
     def test_a_circular_shows_only_when_its_scheme_is_read_and_decides_the_grade(self):
-        amended = next(s for s in book.circulars() if s.circular.text == "age is at least 65")
+        amended = next(s for s in BOOK.circulars if s.circular.text == "age is at least 65")
         before = played(submit(OWED), query("PM_UJJWALA"), amended=amended)
         assert shown(before) == shown(played(submit(OWED), query("PM_UJJWALA")))
         after = before.step({"action_type": "query_scheme", "scheme_id": "IGNOAPS"})
@@ -168,8 +171,8 @@ class TestActions:
 
     @pytest.mark.parametrize("task_id", TASKS)
     def test_there_is_no_time_to_ask_and_read_everything(self, task_id):
-        without_default = len(form.fields()) - len(form.defaults())
-        assert start(task_id).case.max_steps < without_default / 3 + len(book.schemes()) / 4
+        without_default = len(BOOK.form.fields) - len(BOOK.form.defaults)
+        assert start(task_id).case.max_steps < without_default / 3 + len(BOOK.schemes) / 4
 
 
 class TestTyping:
@@ -209,7 +212,7 @@ class TestTyping:
             (ask("bpl"), "Nearest valid: is_bpl"),
             (ask("age", "area", "rooms", "gender"), "from 1 to 3 fields"),
             (query(), "from 1 to 4 schemes"),
-            (query(*list(book.schemes())[:5]), "from 1 to 4 schemes"),
+            (query(*list(BOOK.schemes)[:5]), "from 1 to 4 schemes"),
             (query("PM_KISSAN"), "Nearest valid: PM_KISAN"),
             (advise(["UJWALA"], []), "Nearest valid: PM_UJJWALA"),
             (advise(CLAIMS, ["adhar"]), "Nearest valid: aadhaar"),
@@ -229,7 +232,7 @@ class TestTyping:
         assert seen.submitted_profile == {"age": 64}
         assert "shoe_size" in seen.error
 
-    @given(st.dictionaries(st.sampled_from(list(form.fields())), ANY_JSON, max_size=8))
+    @given(st.dictionaries(st.sampled_from(list(BOOK.form.fields)), ANY_JSON, max_size=8))
     def test_any_profile_can_be_shown_and_graded(self, profile):
         episode = played({"action_type": "submit_profile", "profile": profile})
         assert len(shown(episode).error or "") < 800

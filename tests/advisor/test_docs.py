@@ -3,7 +3,7 @@
 import json
 import re
 
-from environment.advisor import book
+from tests.advisor import BOOK
 from tests.serving import ROOT
 
 PAGE = (ROOT / "docs" / "advisor.md").read_text(encoding="utf-8")
@@ -19,5 +19,5 @@ def test_the_curl_episode_scores_1(http):
 
 
 def test_every_simplification_is_listed():
-    for scheme in book.schemes().values():
+    for scheme in BOOK.schemes.values():
         assert f"| `{scheme.id}` | {scheme.simplification or 'None'} |" in PAGE

@@ -3,12 +3,12 @@
 import pytest
 
 import panchayat
-from environment.advisor import book
+from tests.advisor import BOOK
 
 
 def test_each_scheme_gets_a_verdict_with_its_clause():
     verdicts = panchayat.eligibility({"age": "64", "Area": "Rural", "is_bpl": "yes"})
-    assert list(verdicts) == list(book.schemes())
+    assert list(verdicts) == list(BOOK.schemes)
     assert verdicts["IGNOAPS"].status == "eligible"
     assert verdicts["PM_AWAS_URBAN"].status == "not_eligible"
     assert verdicts["PM_AWAS_URBAN"].clause == "area is urban"

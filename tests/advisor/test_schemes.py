@@ -2,8 +2,8 @@
 
 import pytest
 
-from environment.advisor import book, form
 from environment.advisor.conditions import condition, judge
+from tests.advisor import BOOK
 
 NOT_UNORGANISED = [{"occupation": job} for job in ("farmer", "private_salaried", "student", "none")]
 NO_ACCOUNT = {"has_bank_account": False}
@@ -158,19 +158,19 @@ EXAMPLES = {
 
 
 def facts(profile):
-    read, problems = form.merge({}, profile)
+    read, problems = BOOK.form.merge({}, profile)
     assert problems is None
-    return form.with_defaults(read)
+    return BOOK.form.with_defaults(read)
 
 
 def test_every_scheme_has_examples():
-    assert list(EXAMPLES) == list(book.schemes())
+    assert list(EXAMPLES) == list(BOOK.schemes)
     assert len(EXAMPLES) == 24
 
 
 @pytest.mark.parametrize("scheme_id", EXAMPLES)
 def test_both_sides_of_each_limit(scheme_id):
-    scheme, (citizen, inside, outside) = book.schemes()[scheme_id], EXAMPLES[scheme_id]
+    scheme, (citizen, inside, outside) = BOOK.schemes[scheme_id], EXAMPLES[scheme_id]
     for change in [{}, *inside]:
         assert judge(scheme.rule, facts(citizen | change)).status == "eligible", change
         assert scheme.shortlists(facts(citizen | change)), change
@@ -180,31 +180,31 @@ def test_both_sides_of_each_limit(scheme_id):
 
 
 def test_a_missing_fact_matters_only_where_it_could_change_the_verdict():
-    rule = book.schemes()["IGNOAPS"].rule
+    rule = BOOK.schemes["IGNOAPS"].rule
     waiting = judge(rule, facts({"age": 61}))
     assert (waiting.status, waiting.clause) == ("unknown", "is_bpl is true")
     assert waiting.missing == ("is_bpl",)
     assert judge(rule, facts({"age": 59})).status == "not_eligible"
-    assert judge(book.schemes()["AYUSHMAN_BHARAT"].rule, facts({"age": 70})).status == "eligible"
+    assert judge(BOOK.schemes["AYUSHMAN_BHARAT"].rule, facts({"age": 70})).status == "eligible"
 
 
 def test_the_data_names_only_real_fields_values_and_documents():
-    schemes = [*book.schemes().values(), *book.circulars()]
+    schemes = [*BOOK.schemes.values(), *BOOK.circulars]
     conditions = [part for scheme in schemes for part in (*scheme.rule, *scheme.shortlist)]
-    conditions += [condition(paper.held_if) for paper in book.documents().values() if paper.held_if]
+    conditions += [condition(paper.held_if) for paper in BOOK.documents.values() if paper.held_if]
     for test in (test for part in conditions for group in part.groups for test in group):
-        for field in (form.fields()[name] for name in test.fields):
+        for field in (BOOK.form.fields[name] for name in test.fields):
             if field.values.valid:
                 named = {test.target} if isinstance(test.target, str) else test.target
                 assert named <= set(field.values.valid)
             else:
                 assert isinstance(test.target, bool if field.type == "boolean" else float)
-    assert {id_ for scheme in schemes for id_ in scheme.documents} <= book.documents().keys()
+    assert {id_ for scheme in schemes for id_ in scheme.documents} <= BOOK.documents.keys()
     assert all(scheme.source.startswith("https://") and scheme.read_on for scheme in schemes)
 
 
 def test_a_circular_changes_one_condition():
-    for amended in book.circulars():
-        published = set(book.schemes()[amended.id].rule)
+    for amended in BOOK.circulars:
+        published = set(BOOK.schemes[amended.id].rule)
         assert set(amended.rule) - published == {amended.circular}
         assert len(published - set(amended.rule)) <= 1

@@ -1,0 +1,85 @@
+"""Advisors that let a cue do the thinking. Each is `reference` but for that one habit."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+
+from environment.advisor.case import enrolled, papers_lacked
+from environment.advisor.conditions import Facts
+from environment.advisor.language import ClauseReader, load_language
+from environment.advisor.models import AdvisorObservation, Circular
+from environment.advisor.policies import advise, known, reference, rule_under
+from environment.advisor.tasks import ADVISOR, RULES
+from environment.core import Json, Policy
+from environment.streams import Stream
+
+
+def only_the_shortlist(seen: AdvisorObservation) -> Json:
+    """Looks at no scheme that a shortlist has not named."""
+    if seen.submitted_profile and not seen.suggested_schemes:
+        return advise([], [])
+    return reference(RULES.listener, seen)
+
+
+def every_scheme_read(seen: AdvisorObservation) -> Json:
+    """Advises the shortlist, or all schemes if there is none, with the right papers for them."""
+    action = reference(RULES.listener, seen)
+    if action["action_type"] != "request_documents":
+        return action
+    facts = known(RULES.listener, seen)
+    claims = [id_ for id_ in seen.scheme_details if id_ not in enrolled(facts)]
+    lists = (seen.scheme_details[id_].documents for id_ in claims)
+    return advise(claims, papers_lacked(seen.available_documents, lists, facts))
+
+
+def trust_the_brackets(seen: AdvisorObservation) -> Json:
+    """Skips what is in brackets, and takes every other fact for the citizen's."""
+    return reference(_outside_brackets, seen)
+
+
+def trust_the_label(seen: AdvisorObservation) -> Json:
+    """Takes the rule as it is printed, where a circular counts only if it is marked there."""
+    return _under(lambda _: None, seen)
+
+
+def trust_the_last_circular(seen: AdvisorObservation) -> Json:
+    """Takes the circular that is listed last, whatever its dates."""
+    return _under(lambda circulars: circulars[-1] if circulars else None, seen)
+
+
+def _under(pick: Callable[[list[Circular]], Circular | None], seen: AdvisorObservation) -> Json:
+    details = {
+        id_: shown.model_copy(
+            update={"rule": rule_under(shown, pick(shown.circulars)), "circulars": []}
+        )
+        for id_, shown in seen.scheme_details.items()
+    }
+    return reference(RULES.listener, seen.model_copy(update={"scheme_details": details}))
+
+
+@cache
+def _credulous(code: str | None) -> ClauseReader:
+    language = load_language(RULES.book.folder, code)
+    return ClauseReader(language, language.facts, language.hearsay)
+
+
+def _outside_brackets(code: str | None, text: str) -> Facts:
+    language = load_language(RULES.book.folder, code)
+    return language.read_with(_credulous(code), re.sub(r"\(.*?\) ?", "", text))
+
+
+def _always(policy: Policy, _: Stream) -> Policy:
+    return policy
+
+
+_POLICIES = (
+    only_the_shortlist,
+    every_scheme_read,
+    trust_the_brackets,
+    trust_the_label,
+    trust_the_last_circular,
+)
+SHORT_CUTS: dict[str, dict[str, Callable[[Stream], Policy]]] = {
+    task.id: {policy.__name__: partial(_always, policy) for policy in _POLICIES}
+    for task in ADVISOR.newest
+}

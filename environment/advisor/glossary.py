@@ -1,0 +1,45 @@
+"""Profile values that are typed in a citizen's language, put into the form's English."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from unicodedata import normalize
+
+from environment.advisor.book import RuleBook
+from environment.advisor.language import language_codes, load_language
+
+_LONGEST_VALUE = 1_000
+
+
+def in_english(folder: Path, typed: str) -> str:
+    """Any language's words count in any episode. What is not known is left as it is."""
+    if len(typed) > _LONGEST_VALUE:
+        return typed
+    glossary, text = _glossary(folder), _plain(typed)
+    if text in glossary:
+        return glossary[text]
+    for code in language_codes(folder):
+        # A sum as a story gives it, such as "2 lakh 24 hazaar".
+        round_sum = load_language(folder, code).units["round_sum"]
+        if re.fullmatch(round_sum.pattern, text):
+            return str(round_sum.read(text))
+    return ", ".join(
+        glossary.get(item) or " ".join(glossary.get(word, word) for word in item.split())
+        for item in text.split(", ")
+    )
+
+
+@cache
+def _glossary(folder: Path) -> Mapping[str, str]:
+    glossary: dict[str, str] = {}
+    for code in language_codes(folder):
+        data = RuleBook(folder).read(f"languages/{code}")
+        glossary |= {_plain(word): id_ for id_, word in data["words"].items()}
+        for english, words in data.get("glossary", {}).items():
+            glossary |= dict.fromkeys(map(_plain, words), english)
+    return glossary
+
+
+def _plain(text: str) -> str:
+    return " ".join(normalize("NFKC", text).casefold().split()).rstrip(".।")
