@@ -8,6 +8,7 @@ differs: a decoy's follows no calendar.
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 
 from environment.grants.case import (
     ERRANDS_A_DAY,
@@ -26,6 +27,12 @@ from environment.streams import CaseKey, Stream
 _POOLS = ("train", "validation", "test")
 # Close together, so that no grant is cheap to give up.
 _LEAST_THOUSANDS, _MOST_THOUSANDS = 200, 400
+# A weekday and a count -> every set of so many weekdays that has that one.
+_WEEKS_WITH = {
+    (day, count): [week for week in combinations(WEEKDAYS, count) if day in week]
+    for day in WEEKDAYS
+    for count in range(1, len(WEEKDAYS) + 1)
+}
 
 
 @dataclass(eq=False, slots=True)
@@ -36,6 +43,8 @@ class _Draft:
     town: str
     wait: int = 0
     requires: list[list["_Draft"]] = field(default_factory=list)
+    # All papers in `requires`. None is there twice.
+    listed: set["_Draft"] = field(default_factory=set)
     name: str = ""
 
     @property
@@ -46,9 +55,6 @@ class _Draft:
     def ready(self) -> int:
         """The first place at which this paper is in hand."""
         return (self.day - 1 + self.wait) * ERRANDS_A_DAY if self.wait else self.place + 1
-
-    def lists(self, paper: "_Draft") -> bool:
-        return any(paper in requirement for requirement in self.requires)
 
 
 # Room for one paper in a requirement of an errand.
@@ -124,9 +130,10 @@ def _spread(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap]) -> None:
     for errand, requirement in gaps:
         in_hand = bisect_right(ready, errand.place)
         paper = papers[stream.below(in_hand)]
-        while errand.lists(paper):
+        while paper in errand.listed:
             paper = papers[stream.below(in_hand)]
         requirement.append(paper)
+        errand.listed.add(paper)
 
 
 def _deal(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap], uses: int) -> list[_Gap]:
@@ -142,10 +149,11 @@ def _deal(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap], uses: int)
         share, passed_over = -(-uses // papers_left), []
         while share and within_reach:
             errand, requirement = gap = within_reach.pop(stream.below(len(within_reach)))
-            if errand.lists(paper):
+            if paper in errand.listed:
                 passed_over.append(gap)
             else:
                 requirement.append(paper)
+                errand.listed.add(paper)
                 share, uses = share - 1, uses - 1
         within_reach += passed_over
     return too_early + within_reach
@@ -199,13 +207,11 @@ def _finish_grants(
 
 
 def _open_on(stream: Stream, options: GrantsOptions, draft: _Draft) -> tuple[str, ...]:
-    own = weekday(draft.day)
-    others = stream.shuffled(day for day in WEEKDAYS if day != own)
-    chosen = [own, *others[: options.open_days - stream.below(2)]]
-    return tuple(day for day in WEEKDAYS if day in chosen)
+    count = min(len(WEEKDAYS), options.open_days + stream.below(2))
+    return stream.choice(_WEEKS_WITH[weekday(draft.day), count])
 
 
 def _requires(draft: _Draft) -> tuple[Requirement, ...]:
     """In alphabetical order, which is random because the names are."""
-    lists = (tuple(sorted(paper.name for paper in papers)) for papers in draft.requires)
+    lists = [tuple(sorted([paper.name for paper in papers])) for papers in draft.requires]
     return tuple(sorted(lists))

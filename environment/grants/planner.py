@@ -1,22 +1,28 @@
-"""A beam search over calendars, from the observation alone."""
+"""A beam search over calendars, which picks papers as it goes by the grants that they serve."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from environment.grants.case import weekday
+from environment.grants.case import Plan, weekday
 from environment.grants.models import GrantsObservation, ShownErrand, ShownGrant, ShownPaper
 
 # The part of a grant's value that its papers stand for. Filing the claim earns the rest.
 _WORTH_OF_PAPERS = 0.6
+# Filing a claim is this many times as useful as fetching its last paper.
+_WEIGHT_OF_A_CLAIM = 2
+# A grant that is due in this many days is half as urgent as one due today.
+_HALF_URGENT_DAYS = 6
+
+# Errand done -> the day from which a paper is in hand, or that of a claim.
+Done = dict[str, int]
 
 
 class Draft(NamedTuple):
     """The first days of a calendar. The last of `days` may be unfinished."""
 
-    days: tuple[tuple[str, ...], ...]
-    # Errand done -> the day from which a paper is in hand, or that of a claim.
-    done: dict[str, int]
+    days: Plan
+    done: Done
     # Unclaimed grant -> its requirements that no paper applied for will meet in time.
     unmet: dict[str, tuple[list[str], ...]]
     claimed_value: int = 0
@@ -42,7 +48,7 @@ class Planner:
         choices = self._next_days(self._start(), self._seen.today, branching=1)
         return max(choices, key=lambda choice: choice[0])[1].days[-1]
 
-    def search(self, width: int, branching: int) -> tuple[tuple[str, ...], ...]:
+    def search(self, width: int, branching: int) -> Plan:
         """All remaining days. After each, only the `width` most promising drafts go on."""
         beam = [self._start()]
         for day in range(self._seen.today, self._seen.total_days + 1):
@@ -58,7 +64,7 @@ class Planner:
         seen = self._seen
         done = seen.in_hand_from | seen.claimed_on
         unmet = {
-            grant.name: tuple(_lacking(grant, done, grant.last_day))
+            grant.name: tuple(lacking(grant, done, grant.last_day))
             for grant in seen.grants
             if grant.name not in done
         }
@@ -81,7 +87,7 @@ class Planner:
                 for errand in counters
                 if errand.name not in draft.done
                 and (use := self._use(draft, errand, day))
-                and not _lacking(errand, draft.done, day)
+                and not lacking(errand, draft.done, day)
             ]
         if not choices:
             yield 0.0, draft
@@ -95,7 +101,7 @@ class Planner:
         if isinstance(errand, ShownGrant):
             if draft.unmet[errand.name] or errand.last_day < day:
                 return 0.0
-            return CLAIM * errand.value * _urgency(errand, day)
+            return _WEIGHT_OF_A_CLAIM * errand.value * _urgency(errand, day)
         use = 0.0
         for grant in self._served(draft, errand, day):
             use += grant.value * _urgency(grant, day) / len(draft.unmet[grant.name])
@@ -128,18 +134,15 @@ class Planner:
         for name, unmet in draft.unmet.items():
             grant = self._grants[name]
             if grant.last_day > day:
-                promise += _WORTH_OF_PAPERS * grant.value / (1 + STEEP * len(unmet))
+                promise += _WORTH_OF_PAPERS * grant.value / (1 + len(unmet))
         return promise
 
 
-CLAIM, STEEP, HALF = 2.0, 1.0, 6.0
-
-
 def _urgency(grant: ShownGrant, day: int) -> float:
-    return 1 / (HALF + grant.last_day - day)
+    return 1 / (_HALF_URGENT_DAYS + grant.last_day - day)
 
 
-def _lacking(errand: ShownErrand, done: dict[str, int], day: int) -> list[list[str]]:
+def lacking(errand: ShownErrand, done: Done, day: int) -> list[list[str]]:
     return [
         papers
         for papers in errand.requires

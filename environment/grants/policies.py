@@ -7,10 +7,11 @@ from environment.core import Json, Policy
 from environment.grants.case import weekday
 from environment.grants.models import GrantsObservation
 from environment.grants.planner import Planner
+from environment.grants.timetable import timetable
 from environment.streams import Stream
 
-# The beam's width times the days, so that a longer case is searched less widely.
-_SEARCH_BUDGET = 120
+# The beam's width is this over the square of the days: a long case gains little from a wide one.
+_SEARCH_BUDGET, _WIDEST_BEAM = 1_500, 30
 _SHORT_CASE_DAYS = 6
 
 
@@ -31,10 +32,13 @@ def greedy(seen: GrantsObservation) -> Json:
 
 
 def reference(seen: GrantsObservation) -> Json:
-    """Sends the best calendar that a bounded search finds, all in one reply."""
+    """Sends the better calendar of two bounded searches, all in one reply."""
+    width = max(1, min(_WIDEST_BEAM, _SEARCH_BUDGET // seen.total_days**2))
     branching = 3 if seen.total_days <= _SHORT_CASE_DAYS else 1
-    days = Planner(seen).search(max(2, _SEARCH_BUDGET // seen.total_days), branching)
-    return {"days": list(map(list, days))}
+    plans = [Planner(seen).search(width, branching), timetable(seen)]
+    values = {grant.name: grant.value for grant in seen.grants}
+    best = max(plans, key=lambda plan: sum(values.get(name, 0) for day in plan for name in day))
+    return {"days": list(map(list, best))}
 
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {

@@ -35,9 +35,9 @@ _LADDER = (
     _Size(14, 2, 3),
     _Size(18, 3, 3),
     _Size(24, 3, 4),
-    _Size(30, 4, 4),
-    _Size(36, 4, 4),
-    _Size(48, 4, 4),
+    _Size(28, 4, 4, open_days=2, grace_days=3, chained_share=0.6),
+    _Size(33, 5, 4, open_days=2, grace_days=2, chained_share=0.8),
+    _Size(48, 5, 4, open_days=2, grace_days=2, chained_share=0.8),
 )
 _RULES = GrantsRules()
 
@@ -78,7 +78,7 @@ GRANTS = World(
         _task(
             "hard",
             "Year End",
-            "Claim 59 grants in 36 days, choosing among 196 papers with no errand to spare.",
+            "Claim 54 grants in 33 days, choosing among 180 papers with no errand to spare.",
             rung=15,
             levels=(0, 2, 4, 6, 8, 10, 11, 13, 14, 15, 16),
         ),
