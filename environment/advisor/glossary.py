@@ -20,10 +20,12 @@ def in_english(folder: Path, typed: str) -> str:
     if text in glossary:
         return glossary[text]
     for code in language_codes(folder):
-        # A sum as a story gives it, such as "2 lakh 24 hazaar".
-        round_sum = load_language(folder, code).units["round_sum"]
-        if re.fullmatch(round_sum.pattern, text):
-            return str(round_sum.read(text))
+        # A figure as a story gives it, such as "2 lakh 24 hazaar" or "dhai acre".
+        units = load_language(folder, code).units
+        for unit in (units["round_sum"], units["acres"]):
+            figure = re.fullmatch(rf"({unit.pattern})(?: (\S+))?", text, re.I)
+            if figure and (figure[2] is None or glossary.get(figure[2]) == "rupees"):
+                return f"{unit.read(figure[1]):f}"
     return ", ".join(
         glossary.get(item) or " ".join(glossary.get(word, word) for word in item.split())
         for item in text.split(", ")

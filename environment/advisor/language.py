@@ -14,6 +14,7 @@ SLOT = re.compile(r"<(\w+)>")
 
 # Words are matched by what they lack, because `\w` leaves out the vowel signs of Indian scripts.
 _BY_GENDER = re.compile(r"([^\s,|]+)\|([^\s,|]+)")
+_BY_NUMBER = re.compile(r"([^\s,/]+)/([^\s,/]+)")
 _PERSON = r"[^\s,]+"
 _DIGITS = "0123456789"
 _KEYS = {"true": True, "false": False, "empty": ()}
@@ -115,6 +116,11 @@ class ClauseReader:
         return None
 
 
+def agreeing(wording: str, plural: bool) -> str:
+    """`hai/hain` is the first word beside a list of one, and the second beside a longer one."""
+    return _BY_NUMBER.sub(r"\2" if plural else r"\1", wording) if "/" in wording else wording
+
+
 def choose(entries: Sequence[Wordings], value: object, told: Facts) -> Sequence[str]:
     """The closest wordings: this value's before `any`, and those with a context first."""
     fitting = [
@@ -125,8 +131,9 @@ def choose(entries: Sequence[Wordings], value: object, told: Facts) -> Sequence[
     return min(fitting, key=lambda entry: (entry.value == "any", entry.context is None)).choices
 
 
-def language_codes(folder: Path) -> list[str]:
-    return sorted(path.stem for path in (folder / "languages").glob("*.yaml"))
+@cache
+def language_codes(folder: Path) -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in (folder / "languages").glob("*.yaml")))
 
 
 @cache
@@ -160,5 +167,6 @@ def _clauses(
     for name, entries in (item for table in tables for item in table.items()):
         for value, _, choices in entries:
             voiced = (language.voiced(wording, voice) for wording in choices for voice in voices)
-            for clause in dict.fromkeys(voiced):
+            forms = (agreeing(text, plural) for text in voiced for plural in (False, True))
+            for clause in dict.fromkeys(forms):
                 yield name, value, clause

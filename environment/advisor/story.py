@@ -6,7 +6,7 @@ from pathlib import Path
 
 from environment.advisor.book import RuleBook
 from environment.advisor.conditions import Facts
-from environment.advisor.language import SLOT, Language, Voice, choose, load_language
+from environment.advisor.language import SLOT, Language, Voice, agreeing, choose, load_language
 from environment.advisor.models import MAX_DIGRESSIONS, AdvisorOptions
 from environment.advisor.units import EVERYDAY
 from environment.streams import CaseKey, Stream
@@ -161,9 +161,10 @@ class _Speech:
         return [self.sentence(text) for text in sentences]
 
     def _filled(self, wording: str, value: object) -> str:
+        plural = isinstance(value, tuple) and len(value) > 1
         return SLOT.sub(
             lambda slot: self.people.get(slot[1]) or self.language.units[slot[1]].write(value),
-            self.language.voiced(wording, self.voice),
+            agreeing(self.language.voiced(wording, self.voice), plural),
         )
 
     def _in_split(self, choices: Sequence[str]) -> Sequence[str]:
