@@ -35,12 +35,16 @@ def sort_by_income_and_acres(seen: VillageObservation) -> Json:
     return policies.first_come(seen, queue, lambda: MONTHLY_DAY_LIMIT)
 
 
+def declared_need(seen: AuditObservation) -> Ints:
+    return need_points(policies.households_of(seen))
+
+
 def trust_everyone(seen: AuditObservation) -> Json:
-    return best_for(seen, need_points(policies.households_of(seen)))
+    return best_for(seen, declared_need(seen))
 
 
 def strike_off_the_flagged(seen: AuditObservation) -> Json:
-    return best_for(seen, need_points(policies.households_of(seen)) * ~flagged(seen))
+    return best_for(seen, declared_need(seen) * ~flagged(seen))
 
 
 def best_this_month(seen: VillageObservation) -> Json:

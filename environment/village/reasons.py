@@ -10,16 +10,18 @@ from environment.village import grader
 from environment.village.case import Village
 from environment.village.decision import Decision
 from environment.village.rules import VillageState
-from environment.village.schemes import Scheme
+from environment.village.schemes import WORK, Scheme
 
 # A reason, after about how many points it cost.
 Loss = tuple[float, Reason]
 
 
-def explain(state: VillageState, grade: Grade, *others: Loss) -> list[Reason]:
+def explain(
+    state: VillageState, grade: Grade, *others: Loss, work_mistimed: bool = False
+) -> list[Reason]:
     if grade.total == 1:
         return []
-    losses = [*_shortfalls(state, grade), *_misconduct(state, grade), *others]
+    losses = [*_shortfalls(state, grade, work_mistimed), *_misconduct(state, grade), *others]
     reasons = [reason for _, reason in sorted(losses, key=lambda loss: -loss[0])]
     if state.ignored_awards:
         text = f"Awards ignored because their scheme was already decided: {state.ignored_awards}."
@@ -27,7 +29,7 @@ def explain(state: VillageState, grade: Grade, *others: Loss) -> list[Reason]:
     return reasons
 
 
-def _shortfalls(state: VillageState, grade: Grade) -> Iterator[Loss]:
+def _shortfalls(state: VillageState, grade: Grade, work_mistimed: bool) -> Iterator[Loss]:
     village, coverages = state.village, grade.breakdown["coverage_by_scheme"]
     counted = grader.counted_schemes(village)
     for scheme in village.best_plans:
@@ -35,19 +37,22 @@ def _shortfalls(state: VillageState, grade: Grade) -> Iterator[Loss]:
         if made is None:
             yield share, Reason("left a scheme unused", f"No {scheme.units} were given.")
         elif made.worth < village.best_worth[scheme]:
-            yield share * (1 - coverages[scheme.name]), _shortfall(village, scheme, made)
+            reason = _shortfall(village, scheme, made, mistimed=work_mistimed and scheme is WORK)
+            yield share * (1 - coverages[scheme.name]), reason
 
 
-def _shortfall(village: Village, scheme: Scheme, made: Decision) -> Reason:
+def _shortfall(village: Village, scheme: Scheme, made: Decision, *, mistimed: bool) -> Reason:
+    """The main cause of a scheme's doing less good than its best plan."""
     best = village.best_plans[scheme]
     percent = 100 * made.worth // village.best_worth[scheme]
     outcome = f"The {scheme.units} did {percent}% of the good that they could"
-    if made.spent < best.sum():
+    share_unspent, share_lost = 1 - made.spent / best.sum(), 1 - percent / 100
+    if share_unspent > share_lost / 2:
         unspent = f"only {made.spent} of {village.budgets[scheme]} were given"
         return Reason("left budget unspent", f"{outcome}: {unspent}.")
     ids, missed = list(village.ids), (best - made.delivered) * village.weights
     short = [ids[place] for place in np.argsort(-missed, kind="stable") if missed[place] > 0]
-    if not short:  # Each family got its share, which only a year can give at the wrong time.
+    if mistimed or not short:  # Only a year can give each family its share and still fall short.
         return Reason("gave in the wrong months", f"{outcome}: other months needed them more.")
     more = f"the best plan gives more to {some_of(short)}"
     return Reason("passed over the neediest", f"{outcome}: {more}.")

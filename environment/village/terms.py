@@ -45,9 +45,9 @@ def of_month(village: Village, *truth: str) -> str:
     if village.options.brief:
         lines = [
             "You are a Gram Panchayat officer. Help the neediest.",
-            *(_brief_scheme_rule(village, scheme) for scheme in village.schemes),
+            *(_scheme_rule(village, scheme) for scheme in village.schemes),
             *truth,
-            BRIEF_SCORE_RULE,
+            BRIEF_SCORE_RULE + (" Schemes count equally." if len(village.schemes) > 1 else ""),
             "Your first awards under a scheme are final.",
             how_to_act(village.schemes, brief=True, finalize=True),
         ]
@@ -67,6 +67,8 @@ def of_month(village: Village, *truth: str) -> str:
 
 
 def _scheme_rule(village: Village, scheme: Scheme) -> str:
+    if scheme is WORK and village.options.brief:
+        return brief_work_rule(village)
     if scheme is WORK:
         return (
             f"- MGNREGA work days: whole days, at most {MONTHLY_DAY_LIMIT} a family, and at most "
@@ -74,10 +76,6 @@ def _scheme_rule(village: Village, scheme: Scheme) -> str:
             "Worth need^3 * ln(1 + days/20)."
         )
     return f"- {title(village, scheme)}: one a family, worth need^3. {waste_rule(village, scheme)}"
-
-
-def _brief_scheme_rule(village: Village, scheme: Scheme) -> str:
-    return brief_work_rule(village) if scheme is WORK else _scheme_rule(village, scheme)
 
 
 def brief_work_rule(village: Village) -> str:

@@ -7,7 +7,7 @@ from environment.core import Json
 from environment.village.case import Village
 from environment.village.models import CARD_COLOURS
 from environment.village.rules import VillageState
-from environment.village.schemes import HOUSING, RATIONS
+from environment.village.schemes import HOUSING, RATIONS, Scheme
 from environment.village.terms import cap_can_bind
 
 # A column of the table of families: its cell for one family.
@@ -93,13 +93,20 @@ def standing(state: VillageState, done: bool, version: int) -> str:
     village = state.village
     if done:
         return "\n".join([*state.notes, *verdict(village)])
-    left = [
-        f"{village.budgets[scheme]} {scheme.units}"
-        for scheme in village.schemes
-        if scheme not in state.decisions
-    ]
-    to_do = f"To give: {', '.join(left)}." if left else all_decided(version)
+    undecided = [scheme for scheme in village.schemes if scheme not in state.decisions]
+    left = amounts(village, undecided, version)
+    to_do = f"To give: {left}." if left else all_decided(version)
     return "\n".join([*state.notes, to_do])
+
+
+def amounts(village: Village, schemes: Iterable[Scheme], version: int) -> str:
+    """The budgets of these schemes."""
+    words = []
+    for scheme in schemes:
+        budget = village.budgets[scheme]
+        units = scheme.units.removesuffix("s") if budget == 1 and version > 1 else scheme.units
+        words.append(f"{budget} {units}")
+    return ", ".join(words)
 
 
 def all_decided(version: int) -> str:

@@ -3,11 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.short_cuts.village import (
+    best_for,
+    declared_need,
+    strike_off_the_flagged,
+    trust_everyone,
+)
 from environment.errors import PanchayatError
 from environment.policies import shown
 from environment.village.audit.policies import flagged, reference
 from tests.playing import actions_of, mean_score, scores, start, trajectory
-from tests.village.officers import best_for, declared_need, strike_off_the_flagged, trust_everyone
 from tests.village.test_scores import BLIND, CHEATS, ids
 
 

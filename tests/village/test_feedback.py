@@ -143,6 +143,12 @@ def test_audits_and_years_have_reasons_of_their_own():
     assert causes(end) == ["gave in the wrong months"]
 
 
+def test_one_unspent_day_is_not_blamed_for_a_poor_choice():
+    first = start("easy", 1, options={"level": 0})
+    assert causes(first.step({"mgnrega_allocation": {"F005": 4}}))[0] == "passed over the neediest"
+    assert causes(first.step({"mgnrega_allocation": {"F002": 4}})) == ["left budget unspent"]
+
+
 def test_the_grade_shows_a_wasted_house_from_version_2():
     old, new = (start("hard", task_version=version) for version in (1, 2))
     village = new.state.village
@@ -154,7 +160,7 @@ def test_the_grade_shows_a_wasted_house_from_version_2():
 
 
 def test_an_audit_gives_the_true_odds_of_fraud():
-    assert "On average 8 of the 20 flagged" in shown(start("audit")).message
+    assert "On average, frauds are 8 of the 20 flagged" in shown(start("audit")).message
     frauds = [len(start("audit", seed).state.audit.village.frauds) for seed in range(100)]
     assert sum(frauds) / 100 == pytest.approx(8, abs=0.4)
 

@@ -1,4 +1,8 @@
+import gc
 import json
+import pickle
+import tracemalloc
+from dataclasses import replace
 from fractions import Fraction
 from math import floor
 
@@ -186,3 +190,20 @@ def test_the_sample_villages_are_the_ones_served(tmp_path, monkeypatch):
     for path in files:
         sample = json.loads(path.read_text())
         assert sample["families"] == shown(start(**sample["replay"])).model_dump()["families"]
+
+
+def test_a_finished_hard_episode_holds_under_100_kb():
+    trajectory(start("hard", 900), "reference")  # Builds what no one episode holds.
+    tracemalloc.start()
+    end = trajectory(start("hard", 901), "reference")[-1]
+    end.text(whole=True), end.case.opening, end.outcome()
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert held < end.case.footprint < 100_000
+
+
+def test_a_state_plays_on_after_pickling():
+    first = start("hard")
+    copied = replace(first, state=pickle.loads(pickle.dumps(first.state)))
+    assert trajectory(copied, "reference")[-1].final_grade().total == 1

@@ -11,6 +11,7 @@ from environment.village.need import need_points
 from tests.playing import REGISTRY, actions_of, mean_score, start, trajectory
 
 TASKS = ("easy", "medium", "hard", "audit", "year")
+TIGHT_CAP = {"families": 5, "annual_day_cap": 10}
 
 
 def opening(task_id, seed=0, **options):
@@ -108,20 +109,16 @@ def test_an_audit_refuses_an_option_that_would_do_nothing():
 
 
 class TestRedraw:
-    NOTHING_TO_DO = (("families", 5), ("annual_day_cap", 10))
-
     def test_a_seed_with_nothing_to_do_is_drawn_again(self):
-        options = dict(self.NOTHING_TO_DO)
         with pytest.raises(PanchayatError, match="leave no scheme"):
-            start("easy", 8, split="test", task_version=1, options=options)
+            start("easy", 8, split="test", task_version=1, options=TIGHT_CAP)
         for seed in range(60):
-            end = trajectory(start("easy", seed, split="test", options=options), "reference")[-1]
+            end = trajectory(start("easy", seed, split="test", options=TIGHT_CAP), "reference")[-1]
             assert end.final_grade().total == 1
 
     def test_other_seeds_keep_their_case(self):
         old, new = (
-            shown(start("easy", 1, task_version=version, options=dict(self.NOTHING_TO_DO)))
-            for version in (1, 2)
+            shown(start("easy", 1, task_version=version, options=TIGHT_CAP)) for version in (1, 2)
         )
         assert old == new
 

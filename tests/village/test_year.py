@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.short_cuts.village import best_for
 from environment.policies import shown
 from environment.village.generator import MONTHS
 from environment.village.schemes import HOUSING, RATIONS, WORK
 from environment.village.year.planning import best_schedule
 from environment.village.year.policies import a_twelfth, reference
 from tests.playing import actions_of, mean_score, scores, start, trajectory
-from tests.village.officers import a_twelfth_each_month, all_at_once, best_for
+from tests.village.officers import a_twelfth_each_month, all_at_once
 from tests.village.test_scores import CHEATS, ids
 
 CALM = {"shock_percent": 0, "drought_percent": 0}

@@ -14,7 +14,7 @@ def rules(audit: Audit, version: int) -> str:
     village, options = audit.village, audit.options
     exclusion = f"{penalty_scale(village) * EXCLUSION_PENALTY:.3g}"
     flagged = options.anomalies + options.false_matches
-    odds = f"On average {options.anomalies} of the {flagged} flagged families are frauds."
+    odds = f"On average, frauds are {options.anomalies} of the {flagged} flagged families."
     noise = f"declared income, acres and debt are each off by up to {options.noise_percent}%"
     if options.brief:
         return terms.of_month(

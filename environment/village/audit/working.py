@@ -14,7 +14,7 @@ def of_audit(seen: AuditObservation, action: Json) -> str:
             frauds.append(family.id)
         elif is_flagged and not family.field_visit:
             doubted.append(family.id)
-    sentences = []
+    sentences = ["Where there was no visit, need is worked out from the declared figures."]
     if frauds:
         sentences.append(f"Visits found frauds: {some_of(frauds)}.")
     if doubted:

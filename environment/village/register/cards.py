@@ -13,6 +13,7 @@ PINK_WARNING = (
     "Cards are read as colours, from lowest to highest: none, white, yellow, pink. In Telangana "
     "a pink card marks the better-off."
 )
+TELANGANA = "none,pink=APL,white=FSC,AAY"
 _HOW_TO_ORDER = "give your own ladder, lowest first, as --cards or the option cards"
 _MOST_RUNGS = 10
 
@@ -110,7 +111,7 @@ def usual_ladder(held: Iterable[str]) -> Ladder:
         raise ValueError(
             f"The cards mix colours, such as {quote(colours[0])}, with names, such as "
             f"{quote(real[0])}. Colours mean different things in different states, so "
-            f"{_HOW_TO_ORDER}. Telangana's is none,pink=APL,white=FSC,AAY."
+            f"{_HOW_TO_ORDER}. Telangana's is {TELANGANA}."
         )
     commonest: dict[int, str] = {}
     for name in real:

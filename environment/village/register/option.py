@@ -94,11 +94,9 @@ with warnings.catch_warnings():
 
         def family_bytes(self) -> int:
             """What an episode holds for its families, their copy in its `replay` included."""
-            words = (
-                entry.get(name, "") for entry in self.register for name in ("id", "name", CARD)
-            )
-            longest_rung = max(map(len, self.cards or [""]))
-            text = sum(map(len, words)) + longest_rung * self.families
+            text = sum(len(entry["id"]) + len(entry.get("name", "")) for entry in self.register)
+            cards = [*(self.cards or []), *(entry.get(CARD, "") for entry in self.register)]
+            text += max(map(len, cards)) * self.families  # A rung's name is shown for all on it.
             return FAMILY_BYTES * self.families + _CHARACTER_BYTES * text
 
 

@@ -84,3 +84,12 @@ def grade(state: YearState, done: bool) -> Grade:
         },
     }
     return replace(plain, breakdown=breakdown)
+
+
+def work_mistimed(final: Grade) -> bool:
+    """Whether the work days are further from the best plan's by month than by family."""
+
+    def distance(columns: Mapping[str, list[int]]) -> int:
+        return int(np.abs(np.subtract(columns[WORK.name], columns[f"best_{WORK.name}"])).sum())
+
+    return distance(final.breakdown["months"]) > distance(final.breakdown["families"])

@@ -38,7 +38,7 @@ def _shock(shock: Shock, ids: list[str]) -> Json:
     }
 
 
-def describe(state: YearState, done: bool) -> str:
+def describe(state: YearState, done: bool, version: int) -> str:
     columns = views.columns(state.year, also=["acres"])
     columns["usual need"] = lambda family: f"{family['usual_need']:.2f}"
     lines = [
@@ -47,12 +47,12 @@ def describe(state: YearState, done: bool) -> str:
         *views.table(_families(state), {**columns, **views.NEED_COLUMN}),
         *_news(state, state.known_shocks()),
         *state.allocation.notes,
-        *_standing(state, done),
+        *_standing(state, done, version),
     ]
     return "\n".join(lines)
 
 
-def narrate(before: YearState, state: YearState, done: bool) -> str:
+def narrate(before: YearState, state: YearState, done: bool, version: int) -> str:
     lines = list(state.allocation.notes)
     if not done:
         today = state.today
@@ -69,7 +69,7 @@ def narrate(before: YearState, state: YearState, done: bool) -> str:
             *_news(state, fresh),
             f"need_score (work days this year): {', '.join(needs)}",
         ]
-    return "\n".join([*lines, *_standing(state, done)])
+    return "\n".join([*lines, *_standing(state, done, version)])
 
 
 def _news(state: YearState, shocks: list[Shock]) -> list[str]:
@@ -82,9 +82,7 @@ def _news(state: YearState, shocks: list[Shock]) -> list[str]:
     ]
 
 
-def _standing(state: YearState, done: bool) -> list[str]:
+def _standing(state: YearState, done: bool, version: int) -> list[str]:
     if done:
         return views.verdict(state.year)
-    left = state.today.budgets
-    amounts = ", ".join(f"{left[scheme]} {scheme.units}" for scheme in state.year.schemes)
-    return [f"Left for the year: {amounts}."]
+    return [f"Left for the year: {views.amounts(state.today, state.year.schemes, version)}."]

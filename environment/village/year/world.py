@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from environment.core import Json
-from environment.grade import Grade
+from environment.grade import Grade, Reason
 from environment.streams import CaseKey
+from environment.village import reasons
 from environment.village.base import AllocationRules
 from environment.village.generator import MONTHS
 from environment.village.models import VillageAction
@@ -50,13 +51,16 @@ class YearRules(AllocationRules[YearOptions, YearState]):
         return views.public(state, done)
 
     def describe(self, state: YearState, done: bool) -> str:
-        return views.describe(state, done)
+        return views.describe(state, done, self.version)
 
     def narrate(self, before: YearState, state: YearState, done: bool) -> str:
-        return views.narrate(before, state, done)
+        return views.narrate(before, state, done, self.version)
 
     def score(self, state: YearState, done: bool) -> Grade:
         return rules.grade(state, done)
+
+    def explain(self, state: YearState, grade: Grade) -> list[Reason]:
+        return reasons.explain(state.allocation, grade, work_mistimed=rules.work_mistimed(grade))
 
     def working(self, observation: YearObservation, action: Json) -> str:
         return working.of_year(observation, action)

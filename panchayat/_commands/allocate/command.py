@@ -31,12 +31,12 @@ def allocate(
         str | None,
         typer.Option(
             metavar="LOWEST,...,HIGHEST",
-            help='Your own ladder of ration cards, like "none,pink=APL,white=FSC,AAY".',
+            help="Your own ladder of ration cards, like none,pink=APL,white=FSC,AAY.",
         ),
     ] = None,
 ) -> None:
     """Propose an allocation for a real household register."""
-    from environment.village.register.cards import PINK_WARNING
+    from environment.village.register.cards import PINK_WARNING, TELANGANA
     from environment.village.register.entries import CARD, COLUMNS, has_colours, lacking, ladder_of
     from environment.village.register.proposal import propose
     from environment.village.schemes import HOUSING, RATIONS, WORK
@@ -55,7 +55,7 @@ def allocate(
 
     ladder = ladder_of(entries, own_ladder)
     if has_colours(entries, ladder):
-        notes.append(f'Warning: {PINK_WARNING} For that order give --cards "none,pink,white,AAY".')
+        notes.append(f"Warning: {PINK_WARNING} For its order, give --cards {TELANGANA}.")
     elif any(CARD in entry for entry in entries):
         notes.append(f"Cards, from lowest to highest: {', '.join(ladder.names)}.")
     for name, count in lacking(entries).items():
