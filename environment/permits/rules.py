@@ -79,7 +79,8 @@ class PermitState(NamedTuple):
         return action not in self.case.office.hidden or action in self.revealed
 
     def on_offer(self, place: str) -> list[str]:
-        return sorted(filter(self.knows_of, self.office.departments[place].actions))
+        office = self.office
+        return sorted(office.departments[place].actions.keys() - (office.hidden - self.revealed))
 
     def posted(self, group: tuple[str, ...]) -> tuple[str, ...]:
         """A requirement as clerks state it: without the ways round that are still secret."""

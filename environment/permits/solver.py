@@ -22,7 +22,7 @@ MAX_BEST_FIRST_SEARCH = 400_000
 
 Route = tuple[Move, ...]
 Clocks = tuple[int, ...]
-State = tuple[int, str, Clocks]
+State = tuple[int, str, Clocks, int]
 # State -> the fewest steps known, and the state and move that it was reached by.
 Best = dict[State, tuple[int, State, Move | None]]
 
@@ -39,6 +39,11 @@ class _Errand(NamedTuple):
     needs: tuple[int, ...]
     keeps: int
     gives: int
+
+
+def _state(facts: int, place: str, clocks: Clocks) -> State:
+    """The last item only spreads the hashes: Python gives bits n and n + 61 the same one."""
+    return facts, place, clocks, facts % 1_000_000_007
 
 
 def solve(office: Office) -> Route | None:
@@ -159,7 +164,7 @@ class _Search:
         return self.useful_by_facts[lasting]
 
     def start(self, place: str, held: Mapping[str, int | None]) -> State:
-        return self.mask(held), place, tuple(held.get(paper) or 0 for paper in self.expires)
+        return _state(self.mask(held), place, tuple(held.get(paper) or 0 for paper in self.expires))
 
     def spend(self, work: int) -> None:
         self.work += work
@@ -167,7 +172,7 @@ class _Search:
             raise TooLargeError
 
     def moves_to_try(self, state: State) -> int:
-        facts, _, clocks = state
+        facts, _, clocks, _ = state
         return len(self.useful(facts)) * (1 + len(clocks))
 
     def breadth_first(self, start: State) -> Route | None:
@@ -181,7 +186,7 @@ class _Search:
                 return self.route_to(won, best)
             # A whole layer is paid for before it is expanded, so a hopeless one takes no time.
             for state in layer:
-                facts, place, clocks = state
+                facts, place, clocks, _ = state
                 earlier = settled[facts & ~self.expiring, place]
                 self.spend(len(earlier))
                 if not any(all(map(ge, others, clocks)) for others in earlier):
@@ -189,7 +194,7 @@ class _Search:
                     worthwhile.append(state)
                     self.spend(self.moves_to_try(state))
             for state in worthwhile:
-                for cost, after, move in self.successors(*state):
+                for cost, after, move in self.successors(state):
                     if after not in best or steps + cost < best[after][0]:
                         best[after] = steps + cost, state, move
                         by_steps[steps + cost].append(after)
@@ -204,7 +209,7 @@ class _Search:
         queue = [(0, 0, 0, start)]
         while queue:
             promised, minus_steps, minus_freshness, state = heappop(queue)
-            steps, (facts, place, _) = -minus_steps, state
+            steps, (facts, place, _, _) = -minus_steps, state
             if steps > best[state][0]:
                 continue
             if facts & self.permit:
@@ -214,7 +219,7 @@ class _Search:
                 heappush(queue, (bound, minus_steps, minus_freshness, state))
                 continue
             self.spend(self.moves_to_try(state))
-            for cost, after, move in self.successors(*state):
+            for cost, after, move in self.successors(state):
                 total = steps + cost
                 if after not in best or total < best[after][0]:
                     best[after] = total, state, move
@@ -240,7 +245,8 @@ class _Search:
         givers = {need: [e for e in self.errands if e.gives & need] for need in needs}
         return {need: errands[0] for need, errands in givers.items() if len(errands) == 1}
 
-    def successors(self, facts: int, place: str, clocks: Clocks) -> list[tuple[int, State, Move]]:
+    def successors(self, state: State) -> list[tuple[int, State, Move]]:
+        facts, place, clocks, _ = state
         reach, errands, found = self.walks[place], self.useful(facts), []
         for move, ends_at, needs, keeps, gives in errands:
             walk = reach.get(move.department)
@@ -255,7 +261,8 @@ class _Search:
                 if not need & in_hand:
                     break
             else:
-                found.append((cost, (in_hand & ~(keeps | spent) | gives, ends_at, left), move))
+                after = _state(in_hand & ~(keeps | spent) | gives, ends_at, left)
+                found.append((cost, after, move))
         return found
 
     def _aged(self, clocks: Clocks, cost: int, keeps: int, gives: int) -> tuple[int, int, Clocks]:

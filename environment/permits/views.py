@@ -7,7 +7,7 @@ from environment.permits.grader import (
     PROGRESS_WEIGHT,
     REPEAT_PENALTY,
 )
-from environment.permits.office import Office
+from environment.permits.office import Office, Service
 from environment.permits.rules import Case, PermitState
 
 HINT_AFTER = 5
@@ -97,10 +97,7 @@ def narrate(before: PermitState, state: PermitState) -> str:
     else:
         lines = _news(state)
     if state.revealed != before.revealed:
-        for place in before.found:
-            old = {_terms(notice) for notice in _notices(before, place)}
-            terms = map(_terms, _notices(state, place))
-            lines += [f"Now in {place}: {line}" for line in terms if line not in old]
+        lines += _changed_notices(before, state)
     lines += [f"Milestone: {name}." for name in state.milestones[len(before.milestones) :]]
     if state.held != before.held:
         lines.append(_in_hand(state))
@@ -118,11 +115,13 @@ def _department(state: PermitState, place: str) -> Json:
     }
 
 
+def _posted(state: PermitState, place: str) -> list[tuple[str, Service]]:
+    return [counter for counter in state.office.counters[place] if state.knows_of(counter[0])]
+
+
 def _notices(state: PermitState, place: str) -> list[Json]:
     office, notices = state.office, []
-    for action, service in office.counters[place]:
-        if not state.knows_of(action):
-            continue
+    for action, service in _posted(state, place):
         notice: Json = {"action": action}
         if service.requires:
             notice["requires"] = list(map(state.posted, service.requires))
@@ -140,26 +139,39 @@ def _notices(state: PermitState, place: str) -> list[Json]:
     return notices
 
 
-def _board(state: PermitState, place: str) -> list[str]:
-    department, notices = state.office.departments[place], _notices(state, place)
+def _changed_notices(before: PermitState, state: PermitState) -> list[str]:
+    """Those that a revealed action adds, or gives another way to meet."""
     return [
-        f"{department.name} ({place})",
-        *_said(department.clerk),
-        *(" ".join(["-", _terms(notice), *_said(notice.get("reply"))]) for notice in notices),
-        f"Doors: {', '.join(state.office.open_doors[place]) or 'none'}.",
+        f"Now in {place}: {_terms(state, action, service)}"
+        for place in before.found
+        for action, service in _posted(state, place)
+        if not before.knows_of(action)
+        or any(before.posted(group) != state.posted(group) for group in service.requires)
     ]
 
 
-def _terms(notice: Json) -> str:
-    lifetimes = notice.get("valid_for", {})
-    parts = {
-        "needs": map(" or ".join, notice.get("requires", ())),
-        "keeps": notice.get("keeps", ()),
-        "gives": (_with_life(paper, lifetimes.get(paper)) for paper in notice.get("gives", ())),
-        "leads to": filter(None, [notice.get("leads_to")]),
-    }
-    terms = [f"{verb} {listed}" for verb, items in parts.items() if (listed := ", ".join(items))]
-    return ": ".join(filter(None, [notice["action"], "; ".join(terms)]))
+def _board(state: PermitState, place: str) -> list[str]:
+    department = state.office.departments[place]
+    lines = [f"{department.name} ({place})", *_said(department.clerk)]
+    for action, service in _posted(state, place):
+        reply = _said(service.says) if (place, action) in state.done_once else []
+        lines.append(" ".join(["-", _terms(state, action, service), *reply]))
+    return [*lines, f"Doors: {', '.join(state.office.open_doors[place]) or 'none'}."]
+
+
+def _terms(state: PermitState, action: str, service: Service) -> str:
+    terms = []
+    if service.requires:
+        groups = [" or ".join(state.posted(group)) for group in service.requires]
+        terms.append(f"needs {', '.join(groups)}")
+    if service.keeps:
+        terms.append(f"keeps {', '.join(service.keeps)}")
+    if service.gives:
+        papers = [_with_life(paper, state.office.expires.get(paper)) for paper in service.gives]
+        terms.append(f"gives {', '.join(papers)}")
+    if service.leads_to:
+        terms.append(f"leads to {service.leads_to}")
+    return f"{action}: {'; '.join(terms)}" if terms else action
 
 
 def _with_life(paper: str, steps: int | None) -> str:
@@ -167,7 +179,7 @@ def _with_life(paper: str, steps: int | None) -> str:
 
 
 def _in_hand(state: PermitState) -> str:
-    papers = ", ".join(_with_life(*paper) for paper in sorted(state.held.items()))
+    papers = ", ".join([_with_life(paper, left) for paper, left in sorted(state.held.items())])
     return f"In hand: {papers or 'nothing'}."
 
 
