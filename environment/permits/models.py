@@ -74,6 +74,8 @@ class PermitOptions(Form):
             raise ValueError(f"circles may be at most depth - 2: {self.depth - 2}")
         if 2 * self.expiring > self.depth + self.branches:
             raise ValueError("expiring may be at most half of depth + branches")
+        if self.substitutes >= self.depth + self.branches:
+            raise ValueError("substitutes must be fewer than depth + branches")
         if self.tangles > MAX_TANGLES:
             raise ValueError(
                 "Too large to solve exactly: branches + circles + substitutes + kept + expiring "

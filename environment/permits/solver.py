@@ -189,7 +189,7 @@ class _Search:
                 facts, place, clocks, _ = state
                 earlier = settled[facts & ~self.expiring, place]
                 self.spend(len(earlier))
-                if not any(all(map(ge, others, clocks)) for others in earlier):
+                if not earlier or not any(all(map(ge, other, clocks)) for other in earlier):
                     earlier.append(clocks)
                     worthwhile.append(state)
                     self.spend(self.moves_to_try(state))

@@ -89,7 +89,10 @@ def test_a_flaw_is_refused_with_its_place_and_cause(tmp_path, old, new, message)
 
 
 def any_order(papers):
-    actions = "".join(f"      get_{n}: {{gives: p{n}}}\n" for n in range(papers))
+    """Each paper has two counters, so no errand is certain and no search is spared any order."""
+    actions = "".join(
+        f"      {verb}_{n}: {{gives: p{n}}}\n" for n in range(papers) for verb in ("get", "buy")
+    )
     wanted = ", ".join(f"p{n}" for n in range(papers))
     return STALL.replace("      take_token:", actions + "      take_token:").replace(
         "[token]", f"[{wanted}]"

@@ -94,9 +94,11 @@ class TestTheWayRoundACircle:
 
 @st.composite
 def valid_options(draw):
-    options = {"departments": draw(st.integers(4, 12)), "depth": draw(st.integers(3, 10))}
+    options = {"departments": draw(st.integers(2, 12)), "depth": draw(st.integers(2, 10))}
+    options["questions"], options["guide"] = draw(st.integers(3, 8)), draw(st.booleans())
     options["decoys"], room = draw(st.integers(0, 8)), MAX_TANGLES
     most = {"branches": 4, "substitutes": 2, "kept": 2, "circles": min(3, options["depth"] - 2)}
+    most["substitutes"] = min(2, options["depth"] - 1)
     most["expiring"] = min(2, options["depth"] // 2)
     for name in draw(st.permutations(list(most))):
         options[name] = draw(st.integers(0, min(room, most[name])))
@@ -129,6 +131,9 @@ def test_any_allowed_options_give_the_office_that_they_describe(options, split):
         ("permit_easy", {"circles": 2}, "at most depth - 2"),
         ("permit_easy", {"branches": 0, "expiring": 2}, "at most half"),
         ("permit_easy", {"circle": 1}, "Nearest valid: circles"),
+        ("permit_easy", {"level": 0, "substitutes": 2}, "substitutes must be fewer"),
+        ("permit_easy", {"budget": 3}, "shortest win takes .* Raise the option `budget`"),
+        ("dog_license", {"level": 0}, "has no levels"),
         ("dog_license", {"depth": 4}, "none to set"),
     ],
 )

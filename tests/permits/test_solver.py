@@ -2,13 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from environment.permits import rules
+from environment.loading import load_registry
+from environment.permits import rules, solver
 from environment.permits.grader import grade
 from environment.permits.office import Department, Office, Service, doors_to
 from environment.permits.rules import Case, arrive
 from environment.permits.solver import solve_from
 from environment.streams import Stream
-from tests.permits.offices import CLASSICS, brute_force
+from tests.permits.offices import CLASSICS, brute_force, expiring_office, keeping_office, start_file
 from tests.permits.sweep import brute_force_agrees, oracle_wins_in_the_stated_steps
 from tests.playing import start, trajectory
 
@@ -44,7 +45,11 @@ def odd_office(seed):
     )
 
 
-def test_brute_force_agrees_on_odd_offices_and_the_shortest_win_scores_1():
+@pytest.mark.parametrize("breadth_first_limit", [solver.MAX_SEARCH, -1], ids=["breadth", "best"])
+def test_brute_force_agrees_on_odd_offices_and_the_shortest_win_scores_1(
+    monkeypatch, breadth_first_limit
+):
+    monkeypatch.setattr(solver, "MAX_SEARCH", breadth_first_limit)
     winnable = 0
     for seed in range(600):
         visit = arrive(Case(odd_office(seed)))
@@ -57,6 +62,34 @@ def test_brute_force_agrees_on_odd_offices_and_the_shortest_win_scores_1():
         assert grade(visit, True).total == bool(route), seed
         winnable += bool(route)
     assert 150 < winnable < 550
+
+
+def test_both_searches_find_wins_of_one_length_in_generated_offices(monkeypatch):
+    cases = [start("permit_medium", seed).state.case for seed in range(30)]
+    cases += [start("permit_hard", seed).state.case for seed in range(5)]
+    monkeypatch.setattr(solver, "MAX_SEARCH", -1)
+    assert [len(solver.solve(c.office)) for c in cases] == [len(c.shortest) for c in cases]
+
+
+@pytest.mark.parametrize(
+    ("office", "steps"),
+    [
+        pytest.param(expiring_office([6] * 6), 7, id="six that just last"),
+        pytest.param(expiring_office([100] * 6), 7, id="six that last long"),
+        pytest.param(expiring_office(range(1, 10)), 10, id="nine with one order"),
+        pytest.param(keeping_office(19, 20), 400, id="380 kept", marks=pytest.mark.slow),
+    ],
+)
+def test_an_office_with_errands_in_many_orders_loads(tmp_path, office, steps):
+    episode = start_file(tmp_path, office)
+    assert len(episode.state.case.shortest) == steps
+    assert oracle_wins_in_the_stated_steps(episode)
+
+
+def test_papers_that_cannot_all_last_are_called_no_solution(tmp_path):
+    (tmp_path / "stall.yaml").write_text(expiring_office([5] * 6))
+    (told,) = load_registry(tmp_path).refusals
+    assert "There is no solution" in told
 
 
 @pytest.mark.parametrize(("task_id", "steps"), list(zip(CLASSICS, (8, 12, 16), strict=True)))
