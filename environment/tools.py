@@ -21,4 +21,6 @@ class Tool:
         """The action that a call stands for. Bad arguments are left for the episode to refuse."""
         if isinstance(arguments, dict):
             return {**arguments, **self.sets}
+        if isinstance(arguments, str) and self.sets:
+            return f"{self.name} {arguments}"  # A call in text, which the reader completes.
         return dict(self.sets) if arguments is None else arguments

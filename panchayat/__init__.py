@@ -12,6 +12,8 @@ from panchayat import _shadowing  # noqa: F401  (First, so that it explains befo
 # isort: split
 from environment import __version__
 from environment.errors import PanchayatError
+from environment.models import ResetParams
+from environment.readers.reasoning import mark_cut_off
 from panchayat._client.eligibility import eligibility
 from panchayat._client.env import Env, Step
 from panchayat._client.local import make
@@ -23,6 +25,7 @@ __all__ = [
     "AsyncEnv",
     "Env",
     "PanchayatError",
+    "ResetParams",
     "Step",
     "__version__",
     "connect",
@@ -30,6 +33,7 @@ __all__ = [
     "eligibility",
     "instructions",
     "make",
+    "mark_cut_off",
     "policy",
 ]
 

@@ -12,17 +12,10 @@ import weakref
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.tools import OBSERVE, Tool
-from environment.world import World
-from panchayat._client.env import reset_params
-from panchayat._client.local import make
-from panchayat._client.prompts import WITH_TOOLS
-from panchayat._client.remote import connect
-from panchayat._client.settings import registry
+from panchayat import PanchayatError, ResetParams, connect, instructions, make
+from panchayat.worlds import Tool, World, installed
 
+_OBSERVE = "observe"
 _OVER = "The episode is over. Call no more tools."
 
 
@@ -35,12 +28,12 @@ class _WorldEnv:
     _world: ClassVar[World]
 
     def __init__(self, task_id: str | None = None, *, url: str | None = None, **defaults: Any):
-        ResetParams.read(defaults, "reset parameters")
+        self._defaults = ResetParams.read(defaults, "reset parameters")
         if task_id is None:
             task_id = self._world.newest[0].id
-        self._defaults = {"task_id": task_id, **defaults}
         self._check_world(task_id)
-        self._env = make(task_id) if url is None else connect(url, task_id)
+        self._env = make(task_id, **defaults) if url is None else connect(url, task_id, **defaults)
+        self._mode: str = self._defaults.reward_mode
         self._paid, self._done = 0.0, False
         self._failure: PanchayatError | None = None
         weakref.finalize(self, self._env.close)  # TRL never closes its environments.
@@ -51,8 +44,7 @@ class _WorldEnv:
         if row.get("format_version"):
             # An exported prompt shows its case, which default options must not change.
             given["options"] = given["options"] or {}
-        params = reset_params(self._defaults, given) | {"view": "text"}
-        if params.get("seed") is None and params.get("index") is None:
+        if {given["seed"], given["index"], self._defaults.seed, self._defaults.index} == {None}:
             raise PanchayatError(
                 "bad_parameters",
                 "Give each dataset row a `seed`, so that the rollouts of a group play one case. "
@@ -63,14 +55,18 @@ class _WorldEnv:
             raise PanchayatError(
                 "bad_parameters", "Tool calls need a chat: make `prompt` a list of messages."
             )
-        observation = self._env.reset(**params)
+        observation = self._env.reset(**given | {"view": "text"})
         self._check_world(observation.task_id)
+        self._mode = given["reward_mode"] or self._defaults.reward_mode
         self._paid, self._done, self._failure = 0.0, False, None
         said = [message["content"] for message in messages]
         prompt = "\n".join(map(str, said))
-        lacking = [part for part in (WITH_TOOLS, observation.text) if part not in prompt]
+        lacking = [
+            part for part in (instructions(tools=True), observation.text) if part not in prompt
+        ]
         # TRL appends this to the last message with no separator.
-        return "\n\n".join([""] * any(said[-1:]) + lacking)
+        separator = "\n\n" if lacking and said and said[-1] else ""
+        return separator + "\n\n".join(lacking)
 
     def get_reward(self) -> float:
         """The episode's reward. One that the model left unfinished is graded as it stands."""
@@ -78,15 +74,14 @@ class _WorldEnv:
             raise self._failure
         if self._done:
             return self._paid
-        grade = self._env.grade()
-        mode = self._env.state().replay["reward_mode"]
-        return float(grade[f"{mode}_reward" if f"{mode}_reward" in grade else "total_reward"])
+        grade, name = self._env.grade(), f"{self._mode}_reward"
+        return float(grade[name if name in grade else "total_reward"])
 
-    def _call(self, tool_name: str, arguments: Json) -> str:
+    def _call(self, tool_name: str, arguments: dict[str, Any]) -> str:
         if self._done:
             return _OVER
         try:
-            if tool_name == OBSERVE:
+            if tool_name == _OBSERVE:
                 with self._env.fork() as copy:
                     return str(copy.observation.text)
             step = self._env.step(self._world.action_of(tool_name, arguments))
@@ -94,13 +89,13 @@ class _WorldEnv:
             # TRL shows a tool's error to the model and goes on, so an outage would be its fault.
             self._failure = error
             raise
-        self._paid, self._done = round(self._paid + step.reward, 10), step.done
+        self._paid = step.info["score"] if self._mode == "dense" else step.reward
+        self._done = step.done
         return str(step.observation.text)
 
     def _check_world(self, task_id: str) -> None:
-        if task_id in registry().tasks:
-            name = registry().world_of(task_id).name
-            if name != self._world.name:
+        for name, world in installed().items():
+            if name != self._world.name and any(task.id == task_id for task in world.newest):
                 raise PanchayatError(
                     "wrong_world",
                     f"Task {task_id} needs the tools of {ENVIRONMENTS[name].__name__}. To mix "
@@ -137,7 +132,7 @@ def _method(world: World, tool: Tool) -> Callable[..., str]:
 
 
 def _class_for(world: World) -> type[_WorldEnv]:
-    observe = Tool(OBSERVE, world.tool_definitions[0]["description"], fields=())
+    observe = Tool(_OBSERVE, world.tool_definitions[0]["description"], fields=())
     members = {tool.name: _method(world, tool) for tool in (observe, *world.tools)}
     described = {"__module__": __name__, "__doc__": f"{world.description}\n\n{_WorldEnv.__doc__}"}
     return type(
@@ -147,7 +142,7 @@ def _class_for(world: World) -> type[_WorldEnv]:
     )
 
 
-ENVIRONMENTS = {world.name: _class_for(world) for world in registry().worlds.values()}
+ENVIRONMENTS = {world.name: _class_for(world) for world in installed().values()}
 """World name -> class. Each can also be imported by its own name, such as `VillageEnv`."""
 
 _BY_CLASS_NAME = {made.__name__: made for made in ENVIRONMENTS.values()}

@@ -23,6 +23,7 @@ RUN_ELSEWHERE = (
     *("uvicorn ", "panchayat serve"),  # tests/client
     "panchayat check  ",  # tests/test_contract.py runs the same checks on every task.
     "python examples/ray_rollouts.py",  # tests/peers
+    *("inspect ", "panchayat check --task tanker_summer"),  # tests/peers and .ci/installs
     *("vf-eval ", "python examples/train_numpy.py"),  # tests/peers and tests/training
 )
 NEED_DOCKER_OR_A_MODEL = (
@@ -46,6 +47,9 @@ def test_the_examples_run(page, server, tmp_path):
     (tmp_path / "my_tasks").mkdir()
     ((_, office),) = blocks(ROOT / "docs" / "permits.md", "yaml")
     (tmp_path / "my_tasks" / "tea_stall.yaml").write_text(office, "utf-8")
+
+    ((_, preset),) = blocks(ROOT / "docs" / "worlds.md", "yaml")
+    (tmp_path / "my_tasks" / "hamlet.yaml").write_text(preset, "utf-8")
 
     def command_for(language, code):
         code = code.replace("localhost:7860", f"127.0.0.1:{server.port}")

@@ -34,7 +34,28 @@ def test_a_layer_imports_only_itself_and_those_below(layer):
     assert not {(path, name) for path, name in imports if name in barred}
 
 
+def modules_imported(path):
+    nodes = ast.walk(ast.parse(path.read_bytes()))
+    return {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+
+
+@pytest.mark.parametrize("adapter", ["trl.py", "inspect_ai.py"])
+def test_an_adapter_needs_only_public_names(adapter):
+    ours = {
+        name
+        for name in modules_imported(ROOT / "panchayat" / adapter)
+        if name.split(".")[0] in OURS
+    }
+    assert "panchayat.worlds" in ours
+    assert ours <= {"panchayat", "panchayat.worlds"}
+
+
+def test_only_the_serve_command_needs_the_server():
+    files = (ROOT / "panchayat").rglob("*.py")
+    assert [path.name for path in files if "api" in packages_imported(path)] == ["cli.py"]
+
+
 def test_nothing_in_panchayat_is_public_by_accident():
     modules = (module.name for module in pkgutil.iter_modules(panchayat.__path__))
     public = {name for name in (*modules, *vars(panchayat)) if not name.startswith("_")}
-    assert public.difference(panchayat.__all__) == {"gymnasium", "trl", "worlds"}
+    assert public.difference(panchayat.__all__) == {"gymnasium", "inspect_ai", "trl", "worlds"}

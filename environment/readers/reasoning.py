@@ -53,3 +53,15 @@ def _meaning(tag: re.Match[str]) -> tuple[str, bool]:
 
 def _joined(parts: list[str]) -> str:
     return "\n".join(filter(None, map(str.strip, parts)))
+
+
+def mark_cut_off(reply: str) -> str:
+    """A reply that hit its token limit, made safe to pass to `step`.
+
+    If a chat template supplies `<think>`, a reply that is cut off in mid-thought has no tag at all,
+    and a draft in it would be played. This puts the tag back in front of such prose.
+    """
+    opens_in_prose = reply.strip() and not reply.lstrip().startswith(("{", "```"))
+    if opens_in_prose and not any(outside_objects(_TAG, reply)):
+        return f"<think>{reply}"
+    return reply

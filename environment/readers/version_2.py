@@ -139,6 +139,8 @@ class _Reader:
         return {self.model.main_field: fields} if is_a_value else fields
 
     def _of_text(self, text: str, depth: int) -> Json:
+        if text.isidentifier():  # A bare name, the commonest text of all, has nothing to take off.
+            return self.model.from_words(text)
         if text.startswith("[" * (MAX_NESTING + 1)):
             raise ValueError(f"The action nests deeper than {MAX_NESTING} levels.")
         reasoning, answer = ("", text) if _decoded(text) is not None else split_reasoning(text)

@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Self
 
 from environment.core import Json
-from environment.errors import PanchayatError
 from environment.models import State, without_nulls
 from environment.world import World
 
@@ -70,9 +69,3 @@ def reset_params(defaults: Json, given: Json) -> Json:
     replaced = {"index": ("task_id", "seed"), "seed": ("index",), "task_id": ("index",)}
     dropped = {name for cause in given for name in replaced.get(cause, ())}
     return {name: value for name, value in defaults.items() if name not in dropped} | given
-
-
-def fork_params(state: State) -> Json:
-    if state.done:
-        raise PanchayatError("episode_over", "The episode is over, so there is nothing to fork.")
-    return state.replay

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import panchayat
 from environment.policies import shown
 from environment.readers.near_json import MAX_OBJECTS
 from environment.readers.reasoning import split_reasoning
@@ -202,3 +203,17 @@ def test_version_1_still_refuses_what_it_did(reply, cause):
 )
 def test_reasoning_is_told_from_the_answer(reply, parts):
     assert split_reasoning(reply) == parts
+
+
+@pytest.mark.parametrize(
+    ("reply", "played"),
+    [(f"Perhaps {DRAFT}, but", False), (f"a</think>{TEXT} That", True), (f"{TEXT} That", True)],
+)
+def test_a_reply_marked_as_cut_off_plays_no_draft(reply, played):
+    assert start("easy").step(panchayat.mark_cut_off(reply)).done == played
+
+
+def test_a_tools_arguments_may_be_near_json():
+    first = start("advisor_medium")
+    action = first.case.world.action_of("ask_citizen", "{'fields': ['age'],}")
+    assert shown(first.step(action)) == shown(first.step(ASK))
