@@ -47,6 +47,11 @@ def trust_the_last_circular(seen: AdvisorObservation) -> Json:
     return _under(lambda circulars: circulars[-1] if circulars else None, seen)
 
 
+def apply_any_change(seen: AdvisorObservation) -> Json:
+    """Takes the first circular that changes the rule, whatever its dates."""
+    return _under(lambda circulars: next((c for c in circulars if c.condition), None), seen)
+
+
 def _under(pick: Callable[[list[Circular]], Circular | None], seen: AdvisorObservation) -> Json:
     details = {
         id_: shown.model_copy(
@@ -78,6 +83,7 @@ _POLICIES = (
     trust_the_brackets,
     trust_the_label,
     trust_the_last_circular,
+    apply_any_change,
 )
 SHORT_CUTS: dict[str, dict[str, Callable[[Stream], Policy]]] = {
     task.id: {policy.__name__: partial(_always, policy) for policy in _POLICIES}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -100,6 +100,16 @@ class RuleBook:
         )
 
     @cached_property
+    def restrictions(self) -> tuple[Scheme, ...]:
+        """Each scheme with each local limit that a dated circular may add to it."""
+        return tuple(
+            replace(scheme, rule=(*scheme.rule, limit), circular=limit)
+            for scheme in self.schemes.values()
+            for limit in map(condition, self.read("restrictions")["restrictions"])
+            if scheme.fields.isdisjoint(limit.fields) and limit.fields[0] in self.form.fields
+        )
+
+    @cached_property
     def scheme_ids(self) -> Names:
         return Names("scheme", self.schemes, {s.name: id_ for id_, s in self.schemes.items()})
 
@@ -125,6 +135,12 @@ class RuleBook:
 
     def read(self, name: str) -> dict[str, Any]:
         return _read_yaml(self.folder / f"{name}.yaml")
+
+
+@lru_cache(maxsize=128)
+def excerpt(book: RuleBook, scheme_ids: frozenset[str]) -> RuleBook:
+    """Kept, since the smallest levels have few excerpts and meet them again and again."""
+    return replace(book, only=scheme_ids)
 
 
 @cache

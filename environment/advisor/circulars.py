@@ -1,6 +1,6 @@
 """Drawing the circulars that touch a case, and finding the dated one that applies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -10,36 +10,35 @@ from environment.advisor.conditions import Facts
 from environment.advisor.models import Circular
 from environment.streams import Stream
 
-# How often a circular that would change the verdict is the one that applies.
-_DECISIVE_APPLIES = 0.8
-_MOST_SWAYED = 4
+# The most verdicts that a case's dated circulars must put at stake.
+_MOST_AT_STAKE = 7
 
 
 def draw_one(book: RuleBook, facts: Facts, stream: Stream) -> tuple[Scheme, ...]:
     """Three in five change an answer where one can, one is any that applies, and one is absent."""
-    in_reach = _in_reach(book, facts)
-    pool = stream.choice([_decisive(book, facts) or in_reach] * 3 + [in_reach, []])
+    in_reach = _in_reach(book.circulars, facts)
+    pool = stream.choice([_decisive(book, in_reach, facts) or in_reach] * 3 + [in_reach, []])
     return (stream.choice(pool),) if pool else ()
 
 
 def draw_dated(book: RuleBook, facts: Facts, count: int, stream: Stream) -> tuple[Scheme, ...]:
-    """Up to `count` schemes as they now stand, first those whose verdict a circular can change."""
-    decisive = stream.shuffled(_decisive(book, facts))
+    """Up to `count` schemes as they now stand, first those whose verdict a circular can change.
+
+    Nothing, if too few verdicts could change. A change applies half the time, so that whoever
+    ignores the dates can only guess.
+    """
+    in_reach = _in_reach((*book.circulars, *book.restrictions), facts)
+    decisive = _decisive(book, in_reach, facts)
+    least = 0 if book.only else min(count // 2, _MOST_AT_STAKE)
+    if len({scheme.id for scheme in decisive}) < least:
+        return ()
     by_scheme: dict[str, Scheme] = {}
-    for amended in [*decisive, *stream.shuffled(book.circulars)]:
+    for amended in [*stream.shuffled(decisive), *stream.shuffled(in_reach)]:
         by_scheme.setdefault(amended.id, amended)
-    # A change that the shortlist would hide must not be the one that applies.
-    hidden = {id_ for id_, scheme in by_scheme.items() if not scheme.shortlists(facts)}
     return tuple(
-        _with_dates(book, amended, id_ not in hidden and stream.chance(_DECISIVE_APPLIES), stream)
+        _with_dates(book.schemes[id_], amended, [s for s in in_reach if s.id == id_], stream)
         for id_, amended in list(by_scheme.items())[:count]
     )
-
-
-def can_sway(book: RuleBook, facts: Facts, count: int) -> bool:
-    """Whether dated circulars on `count` schemes would put enough of the answer at stake."""
-    least = min(count // 3, _MOST_SWAYED)
-    return not least or len({scheme.id for scheme in _decisive(book, facts)}) >= least
 
 
 def applying(circulars: Iterable[Circular]) -> Circular | None:
@@ -48,23 +47,19 @@ def applying(circulars: Iterable[Circular]) -> Circular | None:
     return max(in_force, key=lambda circular: circular.starts, default=None)
 
 
-def _in_reach(book: RuleBook, facts: Facts) -> list[Scheme]:
-    return [s for s in book.circulars if s.id not in enrolled(facts) and s.shortlists(facts)]
+def _in_reach(changes: Iterable[Scheme], facts: Facts) -> list[Scheme]:
+    return [s for s in changes if s.id not in enrolled(facts) and s.shortlists(facts)]
 
 
-def _decisive(book: RuleBook, facts: Facts) -> list[Scheme]:
-    return [
-        amended
-        for amended in _in_reach(book, facts)
-        if amended.admits(facts) != book.schemes[amended.id].admits(facts)
-    ]
+def _decisive(book: RuleBook, changes: Iterable[Scheme], facts: Facts) -> list[Scheme]:
+    return [s for s in changes if s.admits(facts) != book.schemes[s.id].admits(facts)]
 
 
-def _with_dates(book: RuleBook, amended: Scheme, applies: bool, stream: Stream) -> Scheme:
+def _with_dates(
+    published: Scheme, amended: Scheme, changes: Sequence[Scheme], stream: Stream
+) -> Scheme:
     """One circular applies. Two others have lapsed, are yet to start or were overtaken."""
-    published = book.schemes[amended.id]
-    current, rival = (amended, published) if applies else (published, amended)
-    others = [scheme for scheme in book.circulars if scheme.id == amended.id and scheme != amended]
+    current, rival = stream.shuffled([published, amended])
 
     def day(earliest: int, latest: int) -> date:
         return TODAY + timedelta(stream.between(earliest, latest))
@@ -77,7 +72,7 @@ def _with_dates(book: RuleBook, amended: Scheme, applies: bool, stream: Stream) 
     ]
     circulars = [_dated(published, current, TODAY + timedelta(started), day(0, 500))]
     for version, dates in zip(
-        [rival, stream.choice([rival, *others])], stream.shuffled(idle_dates), strict=False
+        [rival, stream.choice(changes)], stream.shuffled(idle_dates), strict=False
     ):
         circulars.append(_dated(published, version, *dates))
     return replace(current, dated_circulars=tuple(stream.shuffled(circulars)))

@@ -9,7 +9,7 @@ from zlib import crc32
 import orjson
 
 from environment.advisor import circulars
-from environment.advisor.book import BASIC_FIELDS, RuleBook
+from environment.advisor.book import BASIC_FIELDS, RuleBook, excerpt
 from environment.advisor.case import Case, Citizen, is_needed
 from environment.advisor.citizen import draw
 from environment.advisor.conditions import Facts
@@ -72,10 +72,8 @@ def _citizen_with_a_claim(book: RuleBook, options: AdvisorOptions, key: CaseKey)
             if with_fewer is None:
                 continue
             citizen = with_fewer
-        elif not circulars.can_sway(book, citizen.facts, options.dated_circulars):
-            continue
         citizen = _under_circulars(citizen, options, notices)
-        if citizen.to_collect():
+        if citizen.to_collect() and (citizen.amended or not options.dated_circulars):
             return citizen
 
 
@@ -88,8 +86,8 @@ def _with_fewer_schemes(citizen: Citizen, count: int, pool: str, stream: Stream)
     if due is None:
         return None
     others = [id_ for id_ in simple if id_ != due][: count - 1]
-    excerpt = RuleBook(citizen.book.folder, frozenset([due, *others]))
-    citizen = Citizen(excerpt, on_the_form(excerpt, citizen.facts))
+    book = excerpt(citizen.book, frozenset([due, *others]))
+    citizen = Citizen(book, on_the_form(book, citizen.facts))
     # So few facts can recur by chance, so each set of them belongs to one split.
     return citizen if _POOLS[crc32(fingerprint(citizen)) % len(_POOLS)] == pool else None
 

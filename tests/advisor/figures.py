@@ -1,9 +1,12 @@
 """`python -m tests.advisor.figures` measures the figures in docs/advisor.md."""
 
 from collections import Counter
+from itertools import product
 from statistics import fmean
 
+from environment.advisor.language import language_codes
 from environment.policies import POLICY_NAMES
+from panchayat._commands.check.subject import actions_of, finish, stepped
 from tests.advisor import BOOK, cheats
 from tests.playing import REGISTRY, mean_score, start, trajectory
 
@@ -23,9 +26,9 @@ def variety(task_id, count):
     prints, answers = {"train": set(), "test": set()}, Counter(dict.fromkeys(BOOK.schemes, 0))
     for split, seen in prints.items():
         for seed in range(count):
-            desk = start(task_id, seed, split=split).state
-            seen.add(WORLD.newest[0].rules.fingerprint(desk))
-            answers.update(desk.case.citizen.to_claim())
+            state = start(task_id, seed, split=split).state
+            seen.add(WORLD.newest[0].rules.fingerprint(state))
+            answers.update(state.case.citizen.to_claim())
     return {
         "distinct": min(map(len, prints.values())) / count,
         "in both splits": len(prints["train"] & prints["test"]),
@@ -34,7 +37,24 @@ def variety(task_id, count):
     }
 
 
+def shortfalls(task_id, language, count):
+    """The seeds on which `reference`, or the English oracle's actions, score under 1."""
+    seeds = []
+    for seed in range(count):
+        english, episode = (
+            start(task_id, seed, split="test", options={"language": code})
+            for code in ("en", language)
+        )
+        oracle = actions_of(finish(english, "oracle"))
+        ends = [finish(episode, "reference"), stepped(episode, oracle)[-1]]
+        if any(end.final_grade().total < 1 for end in ends):
+            seeds.append(seed)
+    return seeds
+
+
 if __name__ == "__main__":
+    for task_id, language in product(TASKS, language_codes(BOOK.folder)):
+        print(task_id, language, "seeds under 1:", shortfalls(task_id, language, 1_000))
     for task_id in TASKS:
         episodes = cheats.cases(task_id, 200)
         figures = {name: mean_score(task_id, name) for name in POLICY_NAMES}

@@ -21,10 +21,10 @@ from environment.advisor.language import (
 )
 from environment.advisor.policies import submit
 from environment.errors import PanchayatError
-from environment.policies import make_policy, play, shown
+from environment.policies import shown
 from tests.advisor import BOOK
-from tests.advisor.figures import TASKS
-from tests.playing import actions_of, start
+from tests.advisor.figures import TASKS, shortfalls
+from tests.playing import start
 
 CODES = language_codes(BOOK.folder)
 # Slot -> values that reach each of its forms.
@@ -121,14 +121,10 @@ class TestCases:
             released = start(task_id, seed, split="test", task_version=1)
             case, old = episode.state.case, released.state.case
             assert (case.citizen, case.told) == (old.citizen, old.told)
-            for action in actions_of(play(released, make_policy("oracle", released))):
-                episode = episode.step(action)
-            assert episode.final_grade().total == 1
 
     @pytest.mark.parametrize("task_id", TASKS)
-    def test_the_reference_scores_1(self, code, task_id):
-        for episode in sample(code, task_id, count=25):
-            assert play(episode, make_policy("reference", episode)).final_grade().total == 1
+    def test_the_reference_and_the_english_oracle_score_1(self, code, task_id):
+        assert shortfalls(task_id, code, 25) == []
 
     def test_a_story_says_the_told_facts_with_no_markup_left(self, code):
         for case in (episode.state.case for episode in sample(code)):
