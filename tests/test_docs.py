@@ -22,7 +22,7 @@ RUN_ELSEWHERE = (
     *("make ", "pip install", "pytest "),  # .ci/run
     *("uvicorn ", "panchayat serve"),  # tests/client
     "panchayat check  ",  # tests/test_contract.py runs the same checks on every task.
-    "python examples/ray_rollouts.py",  # tests/peers
+    *("python examples/ray_rollouts.py", "python examples/grants_cpsat.py"),  # Slow tests.
     *("inspect ", "panchayat check --task tanker_summer"),  # tests/peers and .ci/installs
     *("vf-eval ", "python examples/train_numpy.py"),  # tests/peers and tests/training
 )
