@@ -21,9 +21,11 @@ _LONGEST_WALK = 4
 
 
 def budget(options: PermitOptions) -> int:
+    return options.budget or usual_budget(options)
+
+
+def usual_budget(options: PermitOptions) -> int:
     """Enough for the longest walk before every errand, and for a look at each department."""
-    if options.budget is not None:
-        return options.budget
     errands = options.depth + options.branches
     errands += 2 * (options.circles + options.kept + options.expiring)
     return (_LONGEST_WALK + 1) * errands + 2 * options.departments

@@ -20,7 +20,7 @@ from environment.streams import CaseKey
 from environment.tools import Tool
 
 _QUICK_TANGLES = 6
-# The budget grows with the office, so it stands for the office as well as the trail.
+# The usual budget grows with the office, so it stands for the office as well as the trail.
 _BYTES_A_STEP = 1_000
 
 
@@ -135,7 +135,8 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
     def footprint(self, options: PermitOptions) -> int:
         # A long search counts too, so that a server runs it apart from small requests.
         search = 4 if options.tangles > _QUICK_TANGLES else 1
-        return search * _BYTES_A_STEP * self.max_steps(options)
+        steps = max(generator.budget(options), generator.usual_budget(options))
+        return search * _BYTES_A_STEP * steps
 
     def generate(self, options: PermitOptions, key: CaseKey) -> PermitState:
         case = Case(

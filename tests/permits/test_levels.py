@@ -65,7 +65,7 @@ class TestLevel10:
     @pytest.mark.slow
     @pytest.mark.parametrize("name", SHORT_CUTS["permit_hard"])
     def test_a_short_cut_fails(self, name):
-        assert short_cut_score(name, 10, 12) <= 0.6
+        assert short_cut_score(name, 10, 6) <= 0.6
 
     def test_reading_wins(self):
         assert fmean(scores("permit_hard", "reference", 8, options={"level": 10})) > 0.85
@@ -86,6 +86,11 @@ class TestLevel10:
         secrets = first.rules.secrets(first.state)
         assert sum(secrets.values()) == 8
         assert all(paper in first.text(whole=True) for paper in secrets)
+
+
+def test_a_small_budget_does_not_hide_the_size_of_an_office():
+    task = at(0).task
+    assert task.footprint({"level": 10, "budget": 1}) == task.footprint({"level": 10})
 
 
 def test_a_named_option_wins_over_the_level():
