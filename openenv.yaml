@@ -5,7 +5,7 @@ description: Environments in which an agent does the work of Indian local admini
 type: space
 runtime: fastapi
 app: api.app:app
-port: 7860
+port: 8000
 
 # Describes the root base URL, which serves the village, at its default reward mode.
 validation:

@@ -38,7 +38,7 @@ def serve(host: str, port: int, workers: int) -> None:
         raise PanchayatError(
             "bad_settings", "PANCHAYAT_STORE_URL needs the redis extra: pip install '.[redis]'"
         )
-    _allow_many_sockets()
+    allow_many_sockets()
     with ExitStack() as stack:
         if workers > 1 and SHARED_FOLDER_VARIABLE not in os.environ:
             os.environ[SHARED_FOLDER_VARIABLE] = stack.enter_context(TemporaryDirectory())
@@ -91,7 +91,7 @@ def tuned_app() -> Any:
     return app
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """The usual soft limit of 1,024 open files is far below the cap on sessions."""
     if sys.platform == "win32":
         return

@@ -52,6 +52,12 @@ def peer_python(name):
     return python
 
 
+def program(name):
+    """From conda-forge, as .ci/run installs it, or else from PATH."""
+    folders = [ROOT / ".venv/programs/sbin", ROOT / ".venv/programs/bin", os.environ["PATH"]]
+    return need(shutil.which(name, path=os.pathsep.join(map(str, folders))), f"needs {name}")
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -65,13 +71,13 @@ def wait_until(condition, seconds=60):
         time.sleep(0.01)
 
 
-def listening(port):
+def listening(port, host="127.0.0.1"):
     with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+        return probe.connect_ex((host, port)) == 0
 
 
 @contextmanager
-def running(command, port, **variables):
+def running(command, port, host="127.0.0.1", **variables):
     """A process that listens on `port`, run in an empty folder so that no `.env` reaches it."""
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w+") as log:
         process = subprocess.Popen(
@@ -82,7 +88,7 @@ def running(command, port, **variables):
             stderr=log,
         )
         try:
-            wait_until(lambda: listening(port) or process.poll() is not None)
+            wait_until(lambda: listening(port, host) or process.poll() is not None)
             assert process.poll() is None, Path(log.name).read_text()
             yield process
         finally:
@@ -93,13 +99,12 @@ def running(command, port, **variables):
 
 
 @contextmanager
-def redis(folder, port=None):
+def redis(folder, *options, port=None):
     """Redis as deploy/compose.yaml runs it: an append-only file, synced on every write."""
-    program = need(shutil.which("redis-server"), "needs redis-server")
     port = port or free_port()
     durable = ("--appendonly", "yes", "--appendfsync", "always", "--save", "")
-    command = [program, "--bind", "127.0.0.1", "--port", port, "--dir", folder, *durable]
-    with running(command, port) as process:
+    place = ("--bind", "127.0.0.1", "--port", port, "--dir", folder)
+    with running([program("redis-server"), *place, *durable, *options], port) as process:
         yield Server(f"redis://127.0.0.1:{port}", process)
 
 
@@ -136,6 +141,11 @@ def serving(*flags, **settings):
         with server.http() as http:
             http.get("/health")  # With several workers, the port opens before any is ready.
         yield server
+
+
+def refusal(response):
+    assert set(response.json()) == {"detail", "code"}
+    return response.status_code, response.json()["code"]
 
 
 def say(socket, kind, data=None):

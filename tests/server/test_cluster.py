@@ -1,20 +1,21 @@
 """Several processes on one Redis, and what happens when they die."""
 
 import json
-import os
-import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Barrier, Event, Semaphore
 
+import psutil
 import pytest
 from redis import Redis
 
 import panchayat
 from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
-from tests.serving import ROOT, Server, free_port, need, redis, running, say, serving, wait_until
+from tests.server.proxy import nginx
+from tests.serving import redis, refusal, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
 SAMPLES = Path(__file__).with_name("stored_sessions")
@@ -32,31 +33,13 @@ def pair(store):
         yield one, other
 
 
-@contextmanager
-def nginx(folder, *servers):
-    """deploy/nginx.conf, with only its addresses and paths changed."""
-    program = need(shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin"), "needs nginx")
-    port = free_port()
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    changes = {f"server{n}:7860": f"127.0.0.1:{s.port}" for n, s in enumerate(servers, 1)} | {
-        "listen 7860": f"listen 127.0.0.1:{port}",
-        "/tmp/nginx.pid": f"{folder}/nginx.pid",
-        "http {": "http {" + "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds),
-    }
-    config = (ROOT / "deploy" / "nginx.conf").read_text()
-    for old, new in changes.items():
-        assert config.count(old) == 1
-        config = config.replace(old, new)
-    (folder / "nginx.conf").write_text(config)
-    command = [program, "-c", folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
-    with running(command, port) as process:
-        yield Server(f"http://127.0.0.1:{port}", process)
-
-
-def overwrite(store, session_id, record):
+def overwrite(store, session_id, record, actions=(), key=None):
     with Redis.from_url(store.url) as client:
         client.hset("panchayat:records", session_id, json.dumps(record))
         client.hset("panchayat:revisions", session_id, uuid.uuid4().hex)
+        client.hset("panchayat:keys", session_id, key or "")
+        for action in actions:
+            client.rpush(f"panchayat:actions:{session_id}", json.dumps(action))
 
 
 @pytest.mark.parametrize("task_id", REGISTRY.tasks)
@@ -104,15 +87,41 @@ def test_steps_that_race_across_servers_are_each_played_once(pair, session_id):
 
 
 @pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
-def test_sessions_stored_by_any_release_open(pair, store, session_id, sample):
-    record = json.loads(sample.read_text())
-    with pair[0].http(session_id) as http:
-        http.post("/reset")
-        overwrite(store, session_id, record)
-        assert http.get("/state").json()["replay"] == record["replay"]
-        last = record["replay"]["actions"][-1]
-        repeated = http.post("/step", json=last, headers={"Idempotency-Key": record["key"]})
-        assert repeated.json()["observation"]["step_number"] == len(record["replay"]["actions"])
+def test_sessions_stored_by_any_release_go_on_at_their_version(pair, store, session_id, sample):
+    """The samples are one session. From format 2 they hold the list and the key beside it too."""
+    stored = json.loads(sample.read_text())
+    replay = json.loads((SAMPLES / "format_1.json").read_text())["replay"]
+    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
+        one.post("/reset")
+        overwrite(store, session_id, **(stored if "record" in stored else {"record": stored}))
+        for http in (one, other):
+            assert http.get("/state").json()["replay"] == replay
+        again = {"Idempotency-Key": "step-2"}
+        repeated = one.post("/step", json=replay["actions"][-1], headers=again)
+        assert repeated.json()["observation"]["step_number"] == 2
+        last = one.post("/village/step", json={"action": {}}).json()
+        assert other.get("/state").json()["replay"] == replay | {
+            "actions": [*replay["actions"], {}]
+        }
+    expected = start(**replay | {"actions": replay["actions"][:1]}).step(PLAN).step({})
+    assert (last["reward"], expected.task.version) == (expected.outcome().reward, 1)
+
+
+def test_a_step_sends_redis_its_own_reply_and_no_earlier_one(pair, store, session_id):
+    with (
+        pair[0].http(session_id) as one,
+        pair[1].http(session_id) as other,
+        Redis.from_url(store.url) as client,
+    ):
+        one.post("/reset", json={"task_id": "permit_hard"})
+        before = client.info("stats")
+        for http in [one, other] * 20:
+            assert http.post("/permits/step", json={"action": "hm " * 3000}).is_success
+        after = client.info("stats")
+        for traffic in ("total_net_input_bytes", "total_net_output_bytes"):
+            assert after[traffic] - before[traffic] < 1.5 * 40 * 9000
+        one.delete("/session")
+        assert not client.keys(f"*{session_id}*")
 
 
 @pytest.mark.parametrize(
@@ -142,6 +151,71 @@ def test_several_workers_share_sessions_and_metrics(store):
                     assert new_connection.post(path, json={}).is_success
         wait_until(lambda: {server.metric("panchayat_steps_total") for _ in range(6)} == {30})
 
+        with server.socket() as socket:
+            say(socket, "reset")
+            wait_until(lambda: server.metric("panchayat_sessions") == 1)
+            (worker,) = (
+                child
+                for child in psutil.Process(server.process.pid).children()
+                if any(link.raddr == socket.local_address for link in child.net_connections())
+            )
+            worker.kill()
+            wait_until(lambda: not worker.is_running())
+            assert server.metric("panchayat_sessions") == 0
+            assert server.metric("panchayat_steps_total") == 30
+
+
+def test_a_full_redis_refuses_new_sessions_finishes_the_old_and_recovers(tmp_path):
+    with (
+        redis(tmp_path) as store,
+        Redis.from_url(store.url) as client,
+        serving(store_url=store.url) as server,
+        ExitStack() as stack,
+    ):
+        running, closed, idle, new = (stack.enter_context(server.http(name)) for name in "abcd")
+        for http in (running, closed, idle):
+            http.post("/reset")
+            http.post("/village/step", json={"action": "x" * 1_500_000})
+        client.config_set("maxmemory", client.info("memory")["used_memory"] - 3_500_000)
+
+        assert refusal(new.post("/reset")) == refusal(new.get("/ready")) == (503, "server_full")
+        assert refusal(idle.post("/step", json={"pm_awas_allocation": ["x" * 99_000]}))[0] == 503
+        assert running.post("/step", json=PLAN).is_success
+        assert running.get("/grade").json()["total_reward"] > 0
+        assert closed.delete("/session").status_code == 204
+        client.zadd("panchayat:last_used", {"c": 0})
+        wait_until(lambda: server.metric("panchayat_redis_sessions") == 1)
+        assert running.post("/step", json={}).json()["done"]
+
+        wait_until(lambda: new.get("/ready").is_success)
+        assert new.post("/reset").is_success
+
+
+def test_after_a_failover_the_server_finds_the_new_primary(tmp_path):
+    """A link to a socket stands for the name that a failover moves."""
+    with TemporaryDirectory() as short, ExitStack() as stack:
+        stores = {}
+        for name in ("old", "new"):
+            (tmp_path / name).mkdir()
+            options = ("--unixsocket", f"{short}/{name}", "--repl-diskless-sync-delay", 0)
+            stores[name] = stack.enter_context(redis(tmp_path / name, *options))
+        old, new = (stack.enter_context(Redis.from_url(each.url)) for each in stores.values())
+        new.replicaof("127.0.0.1", stores["old"].port)
+        (address := Path(short, "primary")).symlink_to("old")
+        server = stack.enter_context(serving(store_url=f"unix://{address}"))
+        http = stack.enter_context(server.http("patient"))
+        http.post("/reset")
+        http.post("/step", json=PLAN)
+        wait_until(lambda: new.llen("panchayat:actions:patient") == 1)
+
+        new.replicaof("NO", "ONE")
+        old.replicaof("127.0.0.1", stores["new"].port)
+        assert refusal(http.get("/ready")) == (503, "store_down")
+        address.unlink()
+        address.symlink_to("new")
+        wait_until(lambda: http.post("/step", json={}, headers={"Idempotency-Key": "k"}).is_success)
+        assert http.get("/state").json()["replay"]["actions"] == [PLAN, {}]
+
 
 def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
     with ExitStack() as stack:
@@ -157,11 +231,13 @@ def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
         assert (refused.status_code, refused.json()["code"]) == (503, "store_down")
         assert refused.headers["Retry-After"]
         assert server.metric("panchayat_redis_up") == 0
+        assert refusal(http.get("/ready")) == (503, "store_down")
+        assert http.get("/health").is_success
         with server.socket("/ws?session_id=patient") as named, server.socket() as unnamed:
             assert say(named, "state")["data"]["code"] == "CAPACITY_REACHED"
             assert say(unnamed, "reset")["type"] == "observation"
 
-        stack.enter_context(redis(tmp_path, store.port))
+        stack.enter_context(redis(tmp_path, port=store.port))
         wait_until(lambda: http.get("/state").is_success)
         assert http.post("/step", json={}).is_success
         assert http.get("/state").json()["replay"]["actions"] == [PLAN, {}]
@@ -188,7 +264,7 @@ def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store
     with (
         serving(store_url=store.url) as victim,
         serving(store_url=store.url) as survivor,
-        nginx(tmp_path, victim, survivor) as front,
+        nginx(tmp_path, [victim.port, survivor.port]) as front,
         ThreadPoolExecutor(episodes) as pool,
     ):
         with front.socket() as socket:

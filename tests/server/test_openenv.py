@@ -187,3 +187,26 @@ class TestMcp:
         assert rpc(http, "/mcp", "server/discover")["error"]["code"] == -32601
         notified = http.post("/mcp", json={"jsonrpc": "2.0", "method": "notifications/initialized"})
         assert (notified.status_code, notified.content) == (202, b"")
+
+    @pytest.mark.parametrize(
+        ("body", "version", "status"),
+        [
+            ("{", None, 400),
+            ("[]", None, 400),
+            ('{"jsonrpc": "1.0", "id": 1, "method": "ping"}', None, 400),
+            ("{}", None, 200),  # OpenEnv's validator wants this.
+            ('{"jsonrpc": "2.0", "id": 1, "result": {}}', None, 202),
+            ('{"jsonrpc": "2.0", "id": 1, "method": "no/such"}', None, 200),
+            ('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', "2025-06-18", 200),
+            ('{"jsonrpc": "2.0", "id": 1, "method": "ping"}', "1900-01-01", 400),
+            ('{"jsonrpc": "2.0", "method": "notifications/initialized"}', "nonsense", 400),
+        ],
+    )
+    def test_the_statuses_of_streamable_http(self, http, body, version, status):
+        headers = {"MCP-Protocol-Version": version} if version else {}
+        reply = http.post("/mcp", content=body, headers=headers)
+        assert reply.status_code == status
+        assert status == 202 or reply.json()["jsonrpc"] == "2.0"
+
+    def test_there_is_no_stream_to_open_or_session_to_end(self, http):
+        assert [http.request(verb, "/mcp").status_code for verb in ("GET", "DELETE")] == [405, 405]

@@ -6,13 +6,15 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from api.work_queue import LIGHT, MAX_WAITING, WorkQueue
+from api.serve import allow_many_sockets
+from api.work_queue import LIGHT, MAX_WAITING, ClientGoneError, WorkQueue
 from environment.errors import PanchayatError
-from tests.serving import say, serving, wait_until
+from tests.serving import free_port, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
 
@@ -78,3 +80,63 @@ def test_an_endless_chunked_body_is_refused_without_being_kept():
             raw.sendall(chunk)
         assert raw.recv(100).startswith(b"HTTP/1.1 413")
         assert memory().rss - before < 50_000_000
+
+
+def test_heavy_work_is_dropped_when_its_client_goes():
+    async def scenario():
+        queue, release, gone, done = WorkQueue("test"), threading.Event(), asyncio.Event(), []
+        first = asyncio.ensure_future(queue.run(LIGHT + 1, release.wait, 60))
+        abandoned = asyncio.ensure_future(
+            queue.run(LIGHT + 1, done.append, 1, disconnect=gone.wait)
+        )
+        gone.set()
+        with pytest.raises(ClientGoneError):
+            await abandoned
+        await asyncio.sleep(0)
+        release.set()
+        await first
+        await queue.run(LIGHT + 1, done.append, 2)
+        return done, queue.waiting
+
+    assert asyncio.run(scenario()) == ([2], 0)
+
+
+def test_a_step_passes_waiting_rollouts_and_those_end_with_their_clients(server, http):
+    """Each of these would take many seconds."""
+    case = {"task_id": "year", "options": {"families": 2000}}
+    body = json.dumps(case | {"policy": "reference"}).encode()
+    head = b"POST /rollout HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n" % len(body)
+    started = server.metric("panchayat_episodes_started_total")
+    with ExitStack() as clients:
+        for _ in range(20):
+            raw = clients.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            raw.sendall(head + body)
+        wait_until(lambda: server.metric("panchayat_heavy_work_bytes") > 20 * 4_000_000)
+        with server.socket() as link:
+            link.send(json.dumps({"type": "reset", "data": case}))
+        http.post("/reset")
+        assert http.post("/village/step", json={"action": "x" * 40_000}).is_success
+        assert server.metric("panchayat_heavy_work_bytes") > 20 * 4_000_000
+    wait_until(lambda: server.metric("panchayat_heavy_work_bytes") == 0, 5)
+    assert server.metric("panchayat_episodes_started_total") == started + 1
+
+
+def test_a_second_port_serves_the_same_sessions():
+    with serving(second_port=(port := free_port())) as server, server.http("shared") as http:
+        http.post("/reset")
+        assert http.get(f"http://127.0.0.1:{port}/state").is_success
+
+
+def test_where_the_hard_file_limit_is_infinite_a_finite_one_is_set(monkeypatch):
+    """As on macOS, which refuses a soft limit above kern.maxfilesperproc."""
+    resource, accepted = pytest.importorskip("resource"), []
+
+    def set_limit(_, limits):
+        if not 0 < limits[0] <= 61_440:
+            raise ValueError("current limit exceeds maximum limit")
+        accepted.append(limits)
+
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
+    monkeypatch.setattr(resource, "setrlimit", set_limit)
+    allow_many_sockets()
+    assert accepted == [(61_440, resource.RLIM_INFINITY)]

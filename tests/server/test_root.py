@@ -1,13 +1,9 @@
 import pytest
 
 from tests.playing import REGISTRY, scores
+from tests.serving import refusal
 
 PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
-
-
-def refusal(response):
-    assert set(response.json()) == {"detail", "code"}
-    return response.status_code, response.json()["code"]
 
 
 def test_the_front_page(http):
@@ -102,6 +98,7 @@ def test_a_rollout_goes_on_from_the_moves_given(http):
         ({"index": 10**9}, 422, "bad_parameters", "index must be from 0"),
         ({"options": {"family": 9}}, 422, "bad_parameters", "Nearest valid: families"),
         ({"task_version": 99}, 422, "wrong_task_version", "only 1, 2"),
+        ({"split": "sealed"}, 422, "no_seal_key", "PANCHAYAT_SEAL_KEY"),
         ({"actions": [{"finalize": True}]}, 422, "bad_parameters", "/grader"),
         ({"actions": [{}] * 9}, 422, "bad_parameters", "/grader"),
         ([], 422, "bad_parameters", "JSON object"),

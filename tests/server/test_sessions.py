@@ -4,9 +4,10 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+import panchayat
 from api.store import Limits, MemoryStore, Session
 from tests.playing import start
-from tests.serving import redis, say, serving, wait_until
+from tests.serving import redis, refusal, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
 BODY_LIMIT = 200_000
@@ -33,7 +34,7 @@ def server(serving_with_store):
 
 @pytest.fixture(scope="module")
 def small_server(serving_with_store):
-    limits = {"max_sessions": 3, "max_session_bytes": 500_000, "max_body_bytes": BODY_LIMIT}
+    limits = {"max_sessions": 3, "max_session_bytes": 550_000, "max_body_bytes": BODY_LIMIT}
     with serving_with_store(**limits) as running:
         yield running
 
@@ -100,6 +101,85 @@ def test_the_memory_of_sessions_is_capped_and_live_ones_play_on(small_server):
         second.delete("/session")
     for store in ("", "redis_"):
         assert small_server.metric(f"panchayat_{store}session_bytes") == 0
+
+
+def test_at_the_byte_cap_every_admitted_episode_finishes(serving_with_store):
+    """Even one that has spent its reserve on a long reply."""
+    ordinary, cap = 500, 2_000_000
+    with (
+        serving_with_store(max_session_bytes=cap, reply_bytes=ordinary) as server,
+        ExitStack() as stack,
+    ):
+        clients = [stack.enter_context(server.http(f"s{n}")) for n in range(19)]
+        case = {"task_id": "permit_hard", "seed": 0, "view": "text"}
+        admitted = [http for http in clients if http.post("/reset", json=case).is_success]
+        assert 1 < len(admitted) < len(clients)
+
+        def step(http, size):
+            return http.post("/permits/step", json={"action": "x" * (size - 2)})
+
+        steps = start(**case).case.max_steps
+        assert all(step(http, ordinary * steps).is_success for http in admitted)
+        for _ in range(steps - 1):
+            replies = [step(http, ordinary).json() for http in admitted]
+        assert [reply.get("done") for reply in replies] == [True] * len(admitted)
+        assert clients[-1].post("/reset", json=case).is_success
+
+
+def test_refused_steps_do_not_keep_a_session_alive(serving_with_store):
+    with (
+        serving_with_store(max_session_bytes=100_000, session_ttl=1.5) as server,
+        server.http("wordy") as http,
+    ):
+        http.post("/reset")
+        wordy = {"action": "x" * 100_000}
+        assert refusal(http.post("/village/step", json=wordy)) == (503, "server_full")
+        wait_until(lambda: http.post("/village/step", json=wordy).json()["code"] == "no_episode")
+
+
+def test_a_finished_session_is_not_dropped_in_vain_or_before_its_client_can_grade(small_server):
+    with ExitStack() as stack:
+        a, b, c, d = (stack.enter_context(small_server.http(name)) for name in "abcd")
+        for client in (a, b, c):
+            client.post("/reset")
+        a.post("/step", json={"finalize": True}, headers={"Idempotency-Key": "k"})
+        assert d.post("/reset").status_code == 503
+        b.post("/step", json={"finalize": True})
+        assert d.post("/reset", json={"options": {"families": 600}}).status_code == 503
+        assert [client.get("/grade").status_code for client in (a, b)] == [200, 200]
+        for client in (a, b, c):
+            client.delete("/session")
+
+
+def test_a_history_longer_than_any_body_is_graded_and_forked(server):
+    reply = "Let me think. " * 3_800
+    with panchayat.connect(server.url, "permit_hard", seed=1) as env:
+        local = panchayat.make("permit_hard", seed=1)
+        for each in (env, local):
+            each.reset()
+            for _ in range(80):
+                each.step(reply)
+        assert env.grade() == local.grade()
+        with env.fork() as branch:
+            assert branch.observation == local.fork().observation
+            assert branch.state() == env.state()
+            assert branch.step(reply).observation.step_number == 81 == env.state().step_count + 1
+
+
+def test_grading_and_forking_a_session(server, http, session_id):
+    assert refusal(http.get("/grade")) == refusal(http.post("/fork")) == (400, "no_episode")
+    http.post("/reset", json={"task_id": "hard", "view": "text", "reward_mode": "shaped"})
+    http.post("/step", json=PLAN)
+    replay = http.get("/state").json()["replay"]
+    assert http.get("/grade").json() == http.post("/grader", json=replay).json()
+    for target in (session_id, "a b", "a\n"):
+        assert refusal(http.post("/fork", json={"session_id": target})) == (422, "bad_parameters")
+    forked = http.post("/fork").json()
+    with server.http(forked["session_id"]) as branch:
+        assert branch.post("/step", json={"finalize": True}).json()["done"]
+        assert refusal(branch.post("/fork")) == (400, "episode_over")
+        assert branch.post("/reset", json=replay).json() == forked["observation"]
+    assert http.get("/state").json()["step_count"] == 1
 
 
 def test_dropped_sockets_free_their_sessions(small_server):
