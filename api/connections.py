@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 MAX_HEAD_BYTES = 64 * 1024
@@ -38,6 +38,8 @@ class HttpConnection(HttpToolsProtocol):
     """A client has the keep-alive time to begin a request, to send it, and to read the reply."""
 
     _head_bytes = 0
+    # The request being answered. `cycle` is the last one read, which may be a later one.
+    _answering: RequestResponseCycle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -45,7 +47,9 @@ class HttpConnection(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watchdog.stop()
-        self.pipeline.clear()
+        if self._answering is not None:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         super().connection_lost(exc)
 
     def handle_websocket_upgrade(self) -> None:
@@ -63,6 +67,11 @@ class HttpConnection(HttpToolsProtocol):
         self._watchdog.restart()
         super().on_message_begin()
 
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if not self.pipeline:
+            self._answering = self.cycle
+
     def on_body(self, body: bytes) -> None:
         self._head_bytes = 0
         super().on_body(body)
@@ -73,12 +82,11 @@ class HttpConnection(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         self._watchdog.restart()
+        self._answering = self.pipeline[-1][0] if self.pipeline else None
         super().on_response_complete()
 
     def _drop_if_stalled(self) -> None:
-        cycle = self.cycle
-        being_served = cycle and not cycle.more_body and not cycle.response_complete
-        if not being_served or self.flow.write_paused:
+        if self._answering is None or self._answering.more_body or self.flow.write_paused:
             self.transport.abort()  # `close` would wait for the client to read.
 
 

@@ -39,10 +39,9 @@ def script(seed: int, families: int | None = None) -> Script:
 
 @asynccontextmanager
 async def over_socket(port: int) -> AsyncIterator[Send]:
-    """Offers compression, as OpenEnv's client does; the server decides."""
     url = f"ws://127.0.0.1:{port}/ws"
     async with connect(
-        url, max_size=None, proxy=None, ping_interval=None, open_timeout=120
+        url, max_size=None, proxy=None, ping_interval=None, open_timeout=120, compression=None
     ) as socket:
 
         async def send(kind: str, data: Any) -> bytes:

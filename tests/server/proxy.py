@@ -1,5 +1,8 @@
 """deploy/nginx.conf on loopback, with a name server in place of Docker's."""
 
+import getpass
+import grp
+import os
 import re
 import socket
 import socketserver
@@ -52,7 +55,8 @@ def nginx(folder, ports, address=lambda: "127.0.0.1"):
             assert config.count(old) == 1
             config = config.replace(old, new)
         (folder / "nginx.conf").write_text(config)
-        flags = ("-c", folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;")
+        user = f"user {getpass.getuser()} {grp.getgrgid(os.getgid()).gr_name};"
+        flags = ("-c", folder / "nginx.conf", "-e", "stderr", "-g", f"daemon off; {user}")
         with running([program("nginx"), *flags], port) as process:
             front = Server(f"http://127.0.0.1:{port}", process)
             with front.http() as http:
