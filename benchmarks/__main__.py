@@ -4,6 +4,18 @@ from importlib import import_module
 
 from benchmarks.results import report
 
-_BENCHMARKS = ("cpu", "start", "sockets", "scale", "allocate", "soak", "permit_reset")
+_BENCHMARKS = (
+    "cpu",
+    "groups",
+    "redis_store",
+    "start",
+    "sockets",
+    "scale",
+    "allocate",
+    "soak",
+    "permit_reset",
+    "grants_reset",
+    "report",
+)
 
 report(result for name in _BENCHMARKS for result in import_module(f"benchmarks.{name}").measure())

@@ -18,8 +18,7 @@ _STOCK = (ROOT / ".venv/peers/openenv/bin/python", *_UVICORN, "benchmarks.peers.
 _NO_COMPRESSION = ("--ws-per-message-deflate", "false")
 COMMANDS = {
     "ours": (sys.executable, "-m", "panchayat", "serve"),
-    "stock": _STOCK,
-    "stock, compression off": (*_STOCK, *_NO_COMPRESSION),
+    "stock": (*_STOCK, *_NO_COMPRESSION),
     "echo": (sys.executable, *_UVICORN, "benchmarks.peers.echo:app", *_NO_COMPRESSION),
 }
 
@@ -30,8 +29,9 @@ class Server:
     process: psutil.Process
 
     def cpu_seconds(self) -> float:
-        times = self.process.cpu_times()
-        return times.user + times.system
+        """Its workers' too."""
+        times = [each.cpu_times() for each in (self.process, *self.process.children())]
+        return sum(each.user + each.system for each in times)
 
     def resident_bytes(self) -> int:
         return self.process.memory_info().rss
@@ -43,11 +43,11 @@ def fixed_observation() -> str:
 
 
 @contextmanager
-def started(name: str, **variables: object) -> Iterator[Server]:
+def started(name: str, *flags: object, **variables: object) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         fixed = Path(folder, "observation.json")
         fixed.write_text(fixed_observation())
         port = free_port()
-        command = [*COMMANDS[name], "--port", port]
+        command = [*COMMANDS[name], "--port", port, *flags]
         with running(command, port, FIXED_OBSERVATION=fixed, **variables) as process:
             yield Server(port, psutil.Process(process.pid))

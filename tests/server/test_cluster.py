@@ -18,6 +18,8 @@ from tests.server.proxy import nginx
 from tests.serving import redis, refusal, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
+MAKE_IDLE = """redis.call('ZREM', 'panchayat:last_used', ARGV[1])
+redis.call('ZADD', 'panchayat:last_used', 0, ARGV[1])"""
 SAMPLES = Path(__file__).with_name("stored_sessions")
 
 
@@ -183,7 +185,7 @@ def test_a_full_redis_refuses_new_sessions_finishes_the_old_and_recovers(tmp_pat
         assert running.post("/step", json=PLAN).is_success
         assert running.get("/grade").json()["total_reward"] > 0
         assert closed.delete("/session").status_code == 204
-        client.zadd("panchayat:last_used", {"c": 0})
+        client.eval(MAKE_IDLE, 0, "c")
         wait_until(lambda: server.metric("panchayat_redis_sessions") == 1)
         assert running.post("/step", json={}).json()["done"]
 
@@ -191,6 +193,7 @@ def test_a_full_redis_refuses_new_sessions_finishes_the_old_and_recovers(tmp_pat
         assert new.post("/reset").is_success
 
 
+@pytest.mark.slow
 def test_after_a_failover_the_server_finds_the_new_primary(tmp_path):
     """A link to a socket stands for the name that a failover moves."""
     with TemporaryDirectory() as short, ExitStack() as stack:

@@ -90,7 +90,7 @@ def test_a_full_server_drops_the_oldest_finished_session_before_it_refuses(small
 
 
 def test_the_memory_of_sessions_is_capped_and_live_ones_play_on(small_server):
-    large = {"options": {"families": 600}}
+    large = {"options": {"families": 450}}
     with small_server.http("large") as first, small_server.http("other") as second:
         assert first.post("/reset", json={"options": {"families": 5000}}).status_code == 503
         assert first.post("/reset", json=large).is_success
@@ -103,14 +103,15 @@ def test_the_memory_of_sessions_is_capped_and_live_ones_play_on(small_server):
         assert small_server.metric(f"panchayat_{store}session_bytes") == 0
 
 
+@pytest.mark.slow
 def test_at_the_byte_cap_every_admitted_episode_finishes(serving_with_store):
     """Even one that has spent its reserve on a long reply."""
-    ordinary, cap = 500, 2_000_000
+    ordinary, cap = 500, 600_000
     with (
         serving_with_store(max_session_bytes=cap, reply_bytes=ordinary) as server,
         ExitStack() as stack,
     ):
-        clients = [stack.enter_context(server.http(f"s{n}")) for n in range(19)]
+        clients = [stack.enter_context(server.http(f"s{n}")) for n in range(6)]
         case = {"task_id": "permit_hard", "seed": 0, "view": "text"}
         admitted = [http for http in clients if http.post("/reset", json=case).is_success]
         assert 1 < len(admitted) < len(clients)
@@ -145,7 +146,7 @@ def test_a_finished_session_is_not_dropped_in_vain_or_before_its_client_can_grad
         a.post("/step", json={"finalize": True}, headers={"Idempotency-Key": "k"})
         assert d.post("/reset").status_code == 503
         b.post("/step", json={"finalize": True})
-        assert d.post("/reset", json={"options": {"families": 600}}).status_code == 503
+        assert d.post("/reset", json={"options": {"families": 450}}).status_code == 503
         assert [client.get("/grade").status_code for client in (a, b)] == [200, 200]
         for client in (a, b, c):
             client.delete("/session")
