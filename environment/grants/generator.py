@@ -2,7 +2,7 @@
 
 The places of the calendar are numbered from 0, three to a day. Each decoy copies the place and the
 wait of a planted paper, and both sorts go through the same draws, so they look alike. Only the town
-differs: a decoy's follows no calendar.
+differs: a decoy takes that of any planted paper, so it follows no calendar.
 """
 
 from bisect import bisect_right
@@ -65,7 +65,7 @@ def generate(options: GrantsOptions, key: CaseKey) -> Case:
     stream = key.stream("case")
     planted, claims = _plant(stream, options)
     decoys = [
-        _Draft(paper.place, stream.choice(TOWNS[: options.towns]), paper.wait)
+        _Draft(paper.place, stream.choice(planted).town, paper.wait)
         for paper in planted
         for _ in range(options.alternatives - 1)
     ]

@@ -43,10 +43,12 @@ class Planner:
                 for paper in papers:
                     self._users[paper].append(grant)
 
-    def most_urgent_day(self) -> tuple[str, ...]:
-        """Today's errands in the town where the most urgent useful ones are."""
-        choices = self._next_days(self._start(), self._seen.today, branching=1)
-        return max(choices, key=lambda choice: choice[0])[1].days[-1]
+    def most_urgent_first(self) -> Plan:
+        """All remaining days, each spent in the town with the most urgent useful errands."""
+        draft = self._start()
+        for day in range(self._seen.today, self._seen.total_days + 1):
+            _, draft = max(self._next_days(draft, day, branching=1), key=lambda choice: choice[0])
+        return draft.days
 
     def search(self, width: int, branching: int) -> Plan:
         """All remaining days. After each, only the `width` most promising drafts go on."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from environment.core import Json, Policy
-from environment.grants.case import weekday
+from environment.grants.case import WEEKDAYS, weekday
 from environment.grants.models import GrantsObservation
 from environment.grants.planner import Planner
 from environment.grants.timetable import timetable
@@ -20,15 +20,17 @@ def noop(_: GrantsObservation) -> Json:
 
 
 def lottery(stream: Stream, seen: GrantsObservation) -> Json:
-    """Any errands of one town whose counters are open today, with no look at what they need."""
-    errands = [*seen.grants, *seen.papers]
-    town = stream.choice(errands).town
-    names = [e.name for e in errands if e.town == town and weekday(seen.today) in e.open_on]
-    return {"days": [stream.shuffled(names)[: seen.errands_a_day]]}
+    """A week at a time, any open counters of one town a day, with no look at what they need."""
+    errands, days = [*seen.grants, *seen.papers], []
+    for day in range(seen.today, seen.total_days + 1)[: len(WEEKDAYS)]:
+        town, today = stream.choice(errands).town, weekday(day)
+        names = [e.name for e in errands if e.town == town and today in e.open_on]
+        days.append(stream.shuffled(names)[: seen.errands_a_day])
+    return {"days": days}
 
 
 def greedy(seen: GrantsObservation) -> Json:
-    return {"days": [list(Planner(seen).most_urgent_day())]}
+    return {"days": list(map(list, Planner(seen).most_urgent_first()))}
 
 
 def reference(seen: GrantsObservation) -> Json:

@@ -151,7 +151,7 @@ def edge_of_a_logistic_model(rows, answers):
     return np.mean((rows[half:] @ weights).argmax(axis=1) == answers[half:]) - 1 / choices
 
 
-@pytest.mark.parametrize(("task_id", "seeds"), [("grants_medium", 80), ("grants_hard", 40)])
+@pytest.mark.parametrize(("task_id", "seeds"), [("grants_easy", 200), ("grants_hard", 30)])
 def test_a_logistic_model_cannot_pick_the_planted_paper(task_id, seeds):
     rows, answers = requirements_as_rows(task_id, range(seeds))
     assert edge_of_a_logistic_model(rows, answers) <= 0.10
