@@ -14,6 +14,7 @@ from environment import __version__
 from environment.errors import PanchayatError
 from environment.models import ResetParams
 from environment.readers.reasoning import mark_cut_off
+from panchayat._client.curriculum import Curriculum
 from panchayat._client.eligibility import eligibility
 from panchayat._client.env import Env, Step
 from panchayat._client.local import make
@@ -23,6 +24,7 @@ from panchayat._client.remote import AsyncEnv, connect, connect_async
 
 __all__ = [
     "AsyncEnv",
+    "Curriculum",
     "Env",
     "PanchayatError",
     "ResetParams",
