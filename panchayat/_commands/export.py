@@ -1,6 +1,9 @@
 """`panchayat export`: prompts for reinforcement learning, or transcripts for fine-tuning."""
 
+import re
 import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +12,13 @@ from typer import Option
 
 from environment.core import Json
 from environment.episode import Episode
+from environment.errors import PanchayatError, quote, unknown
 from environment.models import ResetParams
-from environment.policies import make_policy, turns
-from environment.world import World
-from panchayat._client.policies import require_scripted
-from panchayat._client.prompts import IN_JSON, WITH_TOOLS, as_function, chat_tools
+from environment.streams import Stream
+from environment.task import TOP_LEVEL
+from panchayat._client.prompts import chat_tools
 from panchayat._client.settings import registry
+from panchayat._commands.export_transcript import Teacher, opening
 from panchayat._commands.flags import (
     MoreTasks,
     OptionsFlag,
@@ -25,36 +29,67 @@ from panchayat._commands.flags import (
     writing,
 )
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2
+_MOST_ROWS = 10_000_000
 
 
 def export(
     task: Annotated[list[str], Option(help="One or more task ids.")],
     more_tasks: MoreTasks = None,
     policy: Annotated[
-        str | None, Option(help="Write this scripted policy's transcripts, not prompts.")
+        str | None,
+        Option(help="Write transcripts, not prompts: a scripted policy's, or module:function's."),
     ] = None,
     episodes: Annotated[int, Option(min=1, help="Cases of each task.")] = 100,
+    weight: Annotated[
+        list[str] | None, Option(help="TASK=N: that task gets N times the cases. May be repeated.")
+    ] = None,
+    levels: Annotated[str | None, Option(help="A level, or a range such as 0-3.")] = None,
+    shuffle: Annotated[bool, Option("--shuffle", help="Mix the rows.")] = False,
     split: SplitFlag = "train",
     seed: SeedFlag = 0,
     options: OptionsFlag = "{}",
+    task_version: Annotated[int | None, Option(min=0, help="Default: the newest.")] = None,
     tools: Annotated[bool, Option("--tools", help="Act by tool calls, not JSON.")] = False,
+    working: Annotated[bool, Option("--working", help="Reason before each action.")] = False,
+    mistakes: Annotated[
+        float, Option(help="The chance, from 0 to 1, of a refused try before each action.")
+    ] = 0.0,
+    text: Annotated[bool, Option("--text", help="Show your own policy the text view.")] = False,
     out: Annotated[Path | None, Option(help="A new file. Default: standard output.")] = None,
 ) -> None:
     """Write JSONL: prompts for reinforcement learning, or transcripts for fine-tuning."""
+    if policy is None and (working or mistakes or text):
+        raise _bad("--working, --mistakes and --text are for transcripts. Name a --policy.")
+    teacher = None
     if policy is not None:
-        require_scripted(policy)
-    params = {"split": split, "options": parse_options(options)}
+        teacher = Teacher(policy, tools=tools, working=working, mistakes=mistakes, text=text)
+    common = ResetParams.read(
+        {"split": split, "options": parse_options(options), "task_version": task_version}, "flag"
+    )
+    by_level = _options_by_level(common.options, levels)
+
+    def start(task_id: str, seed: int, options: Json) -> Episode:
+        case = dict(common) | {"task_id": task_id, "seed": seed, "options": options}
+        return registry().reset(ResetParams.read(case, "flag"))
 
     def line(task_id: str, seed: int) -> bytes:
-        case = ResetParams.read(params | {"task_id": task_id, "seed": seed}, "flag")
-        row = _row(registry().reset(case), policy, tools)
+        with redirect_stdout(sys.stderr):  # What a user's policy prints is no row.
+            row = _row(start(task_id, seed, by_level[seed % len(by_level)]), teacher, tools)
         return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
 
-    task_ids, seeds = named_tasks(task, more_tasks), range(seed, seed + episodes)
-    for task_id in task_ids:
-        line(task_id, seeds[-1])  # Whatever is wrong with the flags shows before a line is written.
-    lines = (line(task_id, seed) for task_id in task_ids for seed in seeds)
+    counts = _counts(named_tasks(task, more_tasks), episodes, weight or [])
+    for task_id, count in counts.items():
+        for level_options in by_level:  # Whatever is wrong shows before a line is written.
+            start(task_id, seed + count - 1, level_options)
+    cases: Iterable[tuple[str, int]] = (
+        (task_id, seed + step) for task_id, count in counts.items() for step in range(count)
+    )
+    if shuffle:
+        if sum(counts.values()) > _MOST_ROWS:
+            raise _bad(f"--shuffle takes at most {_MOST_ROWS:,} rows.")
+        cases = Stream(f"export/{seed}").shuffled(cases)
+    lines = (line(*case) for case in cases)
     if out is None:
         sys.stdout.buffer.writelines(lines)
     else:
@@ -62,36 +97,52 @@ def export(
             file.writelines(lines)
 
 
-def _row(start: Episode, policy_name: str | None, tools: bool) -> Json:
-    world, params = start.case.world, start.params
-    row = {"format_version": _FORMAT_VERSION, "environment": world.name}
-    row |= params.model_dump(include={"task_id", "task_version", "split", "seed"})
-    if params.options:
-        row["options"] = params.options
-    messages = [
-        {"role": "system", "content": WITH_TOOLS if tools else IN_JSON},
-        {"role": "user", "content": start.text(whole=True)},
-    ]
-    if policy_name is None:
-        return row | {"prompt": messages}
+def _counts(task_ids: list[str], episodes: int, weights: list[str]) -> dict[str, int]:
+    """How many cases each task gets."""
+    counts = dict.fromkeys(task_ids, episodes)
+    for weight in weights:
+        match = re.fullmatch(r"(\w+)=(\d{0,9}\.?\d{1,9})", weight)
+        if match is None:
+            raise _bad(f"--weight {quote(weight)} should be a task and a number, as in easy=2.5.")
+        if match[1] not in counts:
+            raise _bad("--weight is for a task in --task. " + unknown("task", match[1], counts))
+        counts[match[1]] = round(episodes * float(match[2]))
+        if counts[match[1]] == 0:
+            raise _bad(f"--weight {quote(weight)} leaves that task no case.")
+    return counts
 
-    for action, episode in turns(start, make_policy(policy_name, start)):
-        messages.append(_as_call(world, action) if tools else _as_text(action))
-        if not episode.done:
-            role = "tool" if tools else "user"
-            messages.append({"role": role, "content": episode.text(whole=False)})
-    row |= {"policy": policy_name, "score": episode.final_grade().total, "messages": messages}
+
+def _options_by_level(options: Json, levels: str | None) -> list[Json]:
+    if levels is None:
+        return [options]
+    if "level" in options:
+        raise _bad("Give the level in --levels or in --options, not in both.")
+    match = re.fullmatch(r"(\d{1,2})(?:-(\d{1,2}))?", levels)
+    chosen = range(int(match[1]), int(match[2] or match[1]) + 1) if match else range(0)
+    if not chosen or chosen[-1] > TOP_LEVEL:
+        raise _bad(f"--levels should be a level from 0 to {TOP_LEVEL}, or a range such as 0-3.")
+    return [options | {"level": level} for level in chosen]
+
+
+def _row(start: Episode, teacher: Teacher | None, tools: bool) -> Json:
+    """`datasets` takes each column's type from the first rows, so no type may depend on the row."""
+    world, params = start.case.world, start.params
+    row = {
+        "format_version": _FORMAT_VERSION,
+        "environment": world.name,
+        "task_id": params.task_id,
+        "task_version": params.task_version,
+        "split": params.split,
+        "seed": params.seed,
+        "options": orjson.dumps(params.options).decode(),
+        "seal_id": params.seal_id or "",
+    }
+    if teacher is None:
+        return row | {"prompt": opening(start, tools)}
+    messages, end = teacher.transcript(start)
+    row |= {"policy": teacher.name, "score": end.final_grade().total, "messages": messages}
     return row | {"tools": list(chat_tools(world).values())} if tools else row
 
 
-def _as_text(action: Json) -> Json:
-    return {"role": "assistant", "content": orjson.dumps(action).decode()}
-
-
-def _as_call(world: World, action: Json) -> Json:
-    name, arguments = world.call_of(action)
-    return {
-        "role": "assistant",
-        "content": "",
-        "tool_calls": [as_function(name=name, arguments=arguments)],
-    }
+def _bad(detail: str) -> PanchayatError:
+    return PanchayatError("bad_parameters", detail)

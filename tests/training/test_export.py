@@ -1,11 +1,19 @@
 import json
+from collections import Counter
+from itertools import pairwise
+from operator import itemgetter
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
+from environment.loading import load_registry
+from environment.models import ResetParams
+from environment.policies import shown
 from panchayat._commands.cli import app
 from panchayat.trl import ENVIRONMENTS
 from tests.playing import REGISTRY, start, trajectory
+from tests.serving import run_python
 
 
 def export(*flags):
@@ -19,8 +27,23 @@ def rows(*flags):
 
 
 def case_of(row):
-    names = ("task_id", "task_version", "split", "seed", "options")
-    return {name: row[name] for name in names if name in row}
+    names = ("task_id", "task_version", "split", "seed", "options", "seal_id")
+    return {name: row[name] for name in names}
+
+
+def replayed(row):
+    """Each assistant's message with the episodes before and after it, checked against the row."""
+    episode, (_, *messages) = start(**case_of(row), view="text"), row["messages"]
+    turns = []
+    for asked, answered in zip(messages[::2], messages[1::2], strict=True):
+        assert asked["content"] == episode.observation()["text"]
+        played = answered["content"]
+        for call in answered.get("tool_calls", ()):
+            played = episode.case.world.action_of(*call["function"].values())
+        turns.append((episode, answered, episode := episode.step(played)))
+    assert episode.done
+    assert episode.final_grade().total == row["score"]
+    return turns
 
 
 def test_prompt_rows_hold_the_case_and_what_rebuilds_it(http):
@@ -51,12 +74,8 @@ def test_trl_plays_the_case_that_an_exported_prompt_shows():
 
 def test_a_transcript_replays_to_its_score():
     for row in rows("--task", *REGISTRY.tasks, "--episodes", 1, "--policy", "greedy"):
-        episode, (_, *messages) = start(**case_of(row), view="text"), row["messages"]
-        for asked, answered in zip(messages[::2], messages[1::2], strict=True):
-            assert asked == {"role": "user", "content": episode.observation()["text"]}
-            episode = episode.step(answered["content"])
-        assert episode.done
-        assert episode.final_grade().total == row["score"]
+        assert {message["weight"] for _, message, _ in replayed(row)} == {1}
+        assert {message["role"] for message in row["messages"][1::2]} == {"user"}
 
 
 @pytest.mark.parametrize("policy", ["noop", "random", "reference"])
@@ -71,6 +90,120 @@ def test_a_transcript_of_tool_calls_replays_through_trls_class(policy):
         assert {call["name"] for call in calls} <= {t["function"]["name"] for t in row["tools"]}
 
 
+def test_a_row_of_format_1_still_plays_through_trls_class():
+    for line in Path(__file__).with_name("export_format_1.jsonl").read_text("utf-8").splitlines():
+        row = json.loads(line)
+        env = ENVIRONMENTS[row["environment"]]()
+        assert env.reset(**row, prompt=row["messages"][:2]) == ""
+        for message in row["messages"][2::2]:
+            call = message["tool_calls"][0]["function"]
+            getattr(env, call["name"])(**call["arguments"])
+        assert env.get_reward() == row["score"] > 0
+
+
+def test_weights_levels_and_shuffling_make_a_mixture():
+    flags = ("--task", "permit_easy", "permit_hard", "--episodes", 6, "--levels", "1-3")
+    flags += ("--weight", "permit_easy=2", "--weight", "permit_hard=.5")
+    in_order, mixed = rows(*flags), rows(*flags, "--shuffle")
+    found = Counter((row["task_id"], json.loads(row["options"])["level"]) for row in in_order)
+    assert found == {("permit_easy", n): 4 for n in (1, 2, 3)} | {
+        ("permit_hard", n): 1 for n in (1, 2, 3)
+    }
+    assert mixed != in_order
+    assert sorted(mixed, key=itemgetter("task_id", "seed")) == in_order
+    assert mixed == rows(*flags, "--shuffle")
+    for row in mixed:
+        assert row["prompt"][-1]["content"] == start(**case_of(row)).text(whole=True)
+
+
+def test_an_older_version_can_be_exported():
+    (row,) = rows("--task", "easy", "--episodes", 1, "--task-version", 1)
+    assert row["task_version"] == 1
+    assert row["prompt"][-1]["content"] == start("easy", 0, task_version=1).text(whole=True)
+
+
+def test_a_sealed_row_names_its_key_and_does_not_hold_it(tmp_path):
+    key = "a key that is long enough to seal with, 0123456789"
+    flags = ("--task", "easy", "--episodes", 1, "--split", "sealed")
+    done = run_python("-m", "panchayat", "export", *flags, cwd=tmp_path, PANCHAYAT_SEAL_KEY=key)
+    row, sealed = json.loads(done.stdout), load_registry(None, key)
+    assert row["seal_id"] == sealed.seal.id
+    assert key not in done.stdout
+    first = sealed.reset(ResetParams.read(case_of(row)))
+    assert row["prompt"][-1]["content"] == first.text(whole=True)
+
+
+@pytest.mark.parametrize("tools", [(), ("--tools",)], ids=["json", "tools"])
+def test_working_comes_before_each_action_and_changes_no_play(tools):
+    flags = ("--task", *REGISTRY.tasks, "--episodes", 1, "--policy", "reference", *tools)
+    for row, bare in zip(rows(*flags, "--working"), rows(*flags), strict=True):
+        assert row["score"] == bare["score"]
+        assert row["messages"][1::2] == bare["messages"][1::2]
+        for (before, message, _), without in zip(replayed(row), bare["messages"][2::2], strict=True):
+            assert message["content"].endswith(without["content"])
+            assert message.get("tool_calls") == without.get("tool_calls")
+            if not tools:
+                working = before.rules.working(shown(before), json.loads(without["content"]))
+                assert message["content"].startswith(working)
+            assert message["content"] != without["content"], row["task_id"]
+
+
+@pytest.mark.parametrize("tools", [(), ("--tools",)], ids=["json", "tools"])
+@pytest.mark.parametrize("policy", ["reference", "oracle"])
+def test_each_mistake_is_refused_masked_and_put_right(policy, tools):
+    tasks = [world.newest[0].id for world in REGISTRY.worlds.values()]
+    flags = ("--task", *tasks, "--episodes", 4, "--policy", policy, *tools)
+    with_mistakes = set()
+    for row, clean in zip(rows(*flags, "--mistakes", 0.3), rows(*flags), strict=True):
+        turns = replayed(row)
+        assert turns[-1][1]["weight"] == 1
+        for (_, message, after), (_, recovery, recovered) in pairwise(turns):
+            if message["weight"] == 0:
+                with_mistakes.add(row["task_id"])
+                assert after.error
+                assert recovery["weight"] == 1
+                assert recovered.unread_replies == after.unread_replies
+        successes = [replayed(r)[-1][2].final_grade_json()["success"] for r in (row, clean)]
+        assert successes[0] >= successes[1]
+    assert with_mistakes == set(tasks)
+
+
+def test_mistakes_that_would_lose_the_episode_are_left_out():
+    """Level 0 has five steps, which three mistakes and three actions don't fit into."""
+    flags = ("--task", "permit_easy", "--levels", 0, "--policy", "reference", "--episodes", 5)
+    for row in rows(*flags, "--mistakes", 1):
+        assert replayed(row)[-1][2].final_grade_json()["success"]
+
+
+OWN_POLICY = """
+print("imported")
+
+class Walker:
+    def __init__(self):
+        self.replies = ["Hmm {"]
+
+    def __call__(self, observation):
+        print("thinking")
+        door = observation.text.partition("Doors: ")[2].partition(".")[0].partition(",")[0]
+        self.replies.append(f'I go on. {{"action": "{door or "wait"}"}}')
+        return self.replies[observation.step_number]
+"""
+
+
+@pytest.mark.parametrize("tools", [(), ("--tools",)], ids=["json", "tools"])
+def test_a_users_policy_is_played_and_its_unreadable_replies_are_masked(tools, tmp_path):
+    (tmp_path / "mine.py").write_text(OWN_POLICY)
+    flags = ("--task", "permit_easy", "--levels", 0, "--episodes", 2, "--text", *tools)
+    done = run_python("-m", "panchayat", "export", *flags, "--policy", "mine:Walker", cwd=tmp_path)
+    found = list(map(json.loads, done.stdout.splitlines()))
+    assert [row["policy"] for row in found] == ["mine:Walker"] * 2, done.stderr
+    for row in found:
+        (_, unreadable, _), (_, readable, moved), *_ = replayed(row)
+        assert unreadable == {"role": "assistant", "content": "Hmm {", "weight": 0}
+        assert (readable["weight"], moved.error) == (1, None)
+        assert ("tool_calls" in readable) == bool(tools)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
@@ -79,7 +212,23 @@ def test_a_transcript_of_tool_calls_replays_through_trls_class(policy):
         (["--split", "dev"], "split"),
         (["--options", "{"], "--options is not JSON"),
         (["--options", '{"famlies": 9}'], "Nearest valid: families"),
+        (["--options", "[1]"], "options"),
         (["--seed", 2**53 - 2], "seed"),
+        (["--task-version", 9], "no version 9"),
+        (["--weight", "easy"], "a task and a number"),
+        (["--weight", "easy=-1"], "a task and a number"),
+        (["--weight", "hard=2"], "a task in --task"),
+        (["--weight", "easy=0.001"], "no case"),
+        (["--levels", "3-1"], "a range such as"),
+        (["--levels", "0-11"], "a range such as"),
+        (["--levels", "1", "--options", '{"level": 2}'], "not in both"),
+        (["dog_license", "--levels", "1"], "has no levels"),
+        (["--shuffle", "--episodes", 10**8], "at most 10,000,000"),
+        (["--working"], "Name a --policy"),
+        (["--policy", "oracle", "--working"], "hidden facts"),
+        (["--policy", "greedy", "--mistakes", "nan"], "from 0 to 1"),
+        (["--policy", "greedy", "--text"], "module:function"),
+        (["--policy", "no_such_module:act"], "no_such_module"),
     ],
 )
 def test_bad_flags_are_named_before_anything_is_written(flags, cause, tmp_path):
