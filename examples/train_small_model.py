@@ -28,8 +28,9 @@ from panchayat.trl import PermitsEnv
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 TASK, OPTIONS = "permit_easy", {"level": 0}
 REPLY_TOKENS = 32
+TRAINED_LAYERS = 12  # The last of its 30. Training them all takes twice as long.
 GROUP = 4
-SEARCH_CASES = 300
+SEARCH_CASES = 200
 # How to read back the calls that short_tool_calls.jinja writes.
 RESPONSE_TEMPLATE = {
     "defaults": {"role": "assistant"},
@@ -64,7 +65,8 @@ def load(source):
     tokenizer.chat_template = Path(__file__).with_name("short_tool_calls.jinja").read_text("utf-8")
     tokenizer.response_template = RESPONSE_TEMPLATE
     model = AutoModelForCausalLM.from_pretrained(source, dtype=torch.float32)
-    model.get_input_embeddings().requires_grad_(False)  # A fifth of the weights, and not needed.
+    model.requires_grad_(False)
+    model.model.layers[-TRAINED_LAYERS:].requires_grad_(True)
     return model, tokenizer
 
 
@@ -87,8 +89,8 @@ def fine_tune(transcripts, out):
             assistant_only_loss=True,
             num_train_epochs=1,
             per_device_train_batch_size=1,
-            learning_rate=1e-4,
-            warmup_steps=5,
+            learning_rate=2e-4,
+            warmup_steps=2,
             **ON_A_CPU,
         ),
     )
@@ -244,8 +246,8 @@ def main():
     parser.add_argument("--out", type=Path, default=Path("outputs/small_model"))
     parser.add_argument("--split", default="test", help="to score on; tune on validation")
     parser.add_argument("--cases", type=int, default=100, help="to score on")
-    parser.add_argument("--transcripts", type=int, default=120)
-    parser.add_argument("--steps", type=int, default=6, help="of GRPO")
+    parser.add_argument("--transcripts", type=int, default=60)
+    parser.add_argument("--steps", type=int, default=3, help="of GRPO")
     given = parser.parse_args()
     if given.cases < 2:
         parser.error("an interval needs at least 2 --cases")
