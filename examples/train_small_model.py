@@ -209,7 +209,10 @@ def play_list(actions, split, cases):
 
 
 def score_blind(split, cases):
-    """A policy that reads nothing can only play one list of actions, so search for the best."""
+    """A policy that reads nothing can only play a list of actions, so search for the best list.
+
+    Start from the best of the train cases' own wins, and change one action while that helps.
+    """
 
     def total(actions):
         return sum(play_list(actions, "train", SEARCH_CASES))
