@@ -56,7 +56,7 @@ def on_ray(actors):
 
 @contextmanager
 def local_ray(cpus):
-    """A Ray on loopback that calls nobody. To use your cluster, call `ray.init(address)` instead."""
+    """A Ray on loopback that calls nobody. For a cluster, use `ray.init(address)` instead."""
     with tempfile.TemporaryDirectory() as home:
         # Without this file Ray asks the clouds' metadata servers where it is, statistics or not.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}")

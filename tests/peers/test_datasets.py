@@ -24,7 +24,12 @@ def test_exports_of_one_kind_load_together_whichever_is_first(tmp_path):
             ("easy",),
             ("easy", "--options", '{"families": 9}'),
             ("advisor_easy",),
-            ("permit_easy", "--levels", "0-1", *(("--working", "--mistakes", 0.5) if flags else ())),
+            (
+                "permit_easy",
+                "--levels",
+                "0-1",
+                *(("--working", "--mistakes", 0.5) if flags else ()),
+            ),
         ]
         exports = [rows("--task", *source, "--episodes", 2, *flags) for source in sources]
         exports.append([exports[0][0] | {"split": "sealed", "seal_id": "0123abcd"}])

@@ -139,7 +139,9 @@ def test_working_comes_before_each_action_and_changes_no_play(tools):
     for row, bare in zip(rows(*flags, "--working"), rows(*flags), strict=True):
         assert row["score"] == bare["score"]
         assert row["messages"][1::2] == bare["messages"][1::2]
-        for (before, message, _), without in zip(replayed(row), bare["messages"][2::2], strict=True):
+        for (before, message, _), without in zip(
+            replayed(row), bare["messages"][2::2], strict=True
+        ):
             assert message["content"].endswith(without["content"])
             assert message.get("tool_calls") == without.get("tool_calls")
             if not tools:
