@@ -84,10 +84,10 @@ class Teacher:
         if self.name == "oracle":
             return lambda episode: episode.rules.oracle(episode.state)
         if self._own is None:
-            act = make_policy(self.name, start)
-        else:
-            act = self._own.begin(start.case.world, start.replay()).act
-        return lambda episode: act(shown(episode, self._view))
+            policy = make_policy(self.name, start)
+            return lambda episode: policy(shown(episode))
+        agent = self._own.begin(start.case.world, start.replay())
+        return lambda episode: agent.act(shown(episode, self._view)).action
 
     def _turn(self, episode: Episode, reply: object, action: Json) -> _Turn:
         working = episode.rules.working(shown(episode), action) if self._working else ""
@@ -97,10 +97,11 @@ class Teacher:
         return _said(f"{working}\n{_as_text(reply)}" if working else _as_text(reply))
 
     def _mistake(self, episode: Episode, action: Json, stream: Stream) -> _Turn | None:
-        """A try that the episode really refuses, and that leaves a step to put it right."""
+        """A try that the episode refuses, and after which `action` is still the thing to do."""
+        picture = _picture(episode)
         for turn in stream.shuffled(self._wrong_turns(episode, action, stream)):
             after = episode.step(turn.played)
-            if after.error is not None and not after.done:
+            if after.error is not None and not after.done and _picture(after) == picture:
                 return turn
         return None
 
@@ -115,6 +116,12 @@ class Teacher:
             yield from (_said(_as_text(wrong)) for wrong in (guess, *_misspelt(action, stream)))
             whole = _as_text(action)
             yield _said(whole[: len(whole) * 2 // 3])
+
+
+def _picture(episode: Episode) -> tuple[str, bool]:
+    """The situation without the news of the last step, which a lost turn clears."""
+    state = episode.rules.lose_turn(episode.state)
+    return episode.rules.describe(state, False), episode.rules.finished(state)
 
 
 def _misspelt(fields: Json, stream: Stream) -> Iterator[Json]:

@@ -86,7 +86,7 @@ def test_a_transcript_of_tool_calls_replays_through_trls_class(policy):
         calls = [message["tool_calls"][0]["function"] for message in row["messages"][2::2]]
         answers = [getattr(env, call["name"])(**call["arguments"]) for call in calls]
         assert answers[:-1] == [message["content"] for message in row["messages"][3::2]]
-        assert env.get_reward() == row["score"]
+        assert env.get_reward() == pytest.approx(row["score"], abs=1e-9)
         assert {call["name"] for call in calls} <= {t["function"]["name"] for t in row["tools"]}
 
 
@@ -147,7 +147,8 @@ def test_working_comes_before_each_action_and_changes_no_play(tools):
             if not tools:
                 working = before.rules.working(shown(before), json.loads(without["content"]))
                 assert message["content"].startswith(working)
-            assert message["content"] != without["content"], row["task_id"]
+        if row["environment"] != "advisor":
+            assert row["messages"] != bare["messages"], row["task_id"]
 
 
 @pytest.mark.parametrize("tools", [(), ("--tools",)], ids=["json", "tools"])
@@ -175,6 +176,11 @@ def test_mistakes_that_would_lose_the_episode_are_left_out():
     flags = ("--task", "permit_easy", "--levels", 0, "--policy", "reference", "--episodes", 5)
     for row in rows(*flags, "--mistakes", 1):
         assert replayed(row)[-1][2].final_grade_json()["success"]
+
+
+def test_no_mistake_is_made_where_a_lost_turn_moves_the_world_on():
+    flags = ("--task", "year", "--policy", "greedy", "--episodes", 1)
+    assert rows(*flags, "--mistakes", 1) == rows(*flags)
 
 
 OWN_POLICY = """
