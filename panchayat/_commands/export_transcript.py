@@ -98,6 +98,8 @@ class Teacher:
 
     def _mistake(self, episode: Episode, action: Json, stream: Stream) -> _Turn | None:
         """A try that the episode refuses, and after which `action` is still the thing to do."""
+        if episode.case.max_steps - len(episode.actions) < 3:
+            return None  # `_picture` looks a turn ahead, so the recovery can't be the last step.
         picture = _picture(episode)
         for turn in stream.shuffled(self._wrong_turns(episode, action, stream)):
             after = episode.step(turn.played)
@@ -118,10 +120,9 @@ class Teacher:
             yield _said(whole[: len(whole) * 2 // 3])
 
 
-def _picture(episode: Episode) -> tuple[str, bool]:
+def _picture(episode: Episode) -> str:
     """The situation without the news of the last step, which a lost turn clears."""
-    state = episode.rules.lose_turn(episode.state)
-    return episode.rules.describe(state, False), episode.rules.finished(state)
+    return episode.rules.describe(episode.rules.lose_turn(episode.state), False)
 
 
 def _misspelt(fields: Json, stream: Stream) -> Iterator[Json]:
