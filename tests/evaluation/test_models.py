@@ -52,6 +52,17 @@ def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
     assert [step["said"] for step in lines()[0]["steps"]] == ["Hm.", None, None]
 
 
+def test_awards_that_came_after_their_scheme_was_decided_are_counted(cli, figures, endpoint):
+    days = best("hard")[0]["mgnrega_allocation"].items()
+    one_by_one = [("allocate", json.dumps({"mgnrega_allocation": dict([pair])})) for pair in days]
+    endpoint(lambda _: reply(calls=one_by_one))
+    flags = "--model m --task hard --episodes 1 --tools"
+    hard = figures(f"{flags} --out run.jsonl")["hard"]
+    assert hard["ignored_awards"] == hard["steps"] - 1 > 0
+    assert "Ignored awards" in cli(f"eval {flags} --out run.jsonl").stdout
+    assert figures(f"{flags} --task-version 1")["hard"]["ignored_awards"] is None
+
+
 def test_arguments_that_repeat_a_key_or_were_cut_off_are_refused(figures, endpoint):
     twice = '{"mgnrega_allocation": {"F001": 5, "F001": 9}}'
     cut_off = reply(calls=[("allocate", "")], finish="length")

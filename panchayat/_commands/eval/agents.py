@@ -3,7 +3,6 @@
 import json
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -16,7 +15,7 @@ from environment.world import World
 from panchayat._client.prompts import as_function, chat_tools
 from panchayat._commands.eval.completion import Completion, ToolCall
 from panchayat._commands.eval.llm import Model
-from panchayat._commands.eval.records import Usage
+from panchayat._commands.eval.records import Usage, total
 
 # Stands in the history for an empty reply, which some endpoints would refuse ever after.
 _NO_ANSWER = "(no answer)"
@@ -64,8 +63,8 @@ class ChatAgent(Agent):
             refusals=sum(reply.refused for reply in replies),
             filtered=sum(reply.filtered for reply in replies),
             prompts_dropped=self._prompts_dropped,
-            prompt_tokens=_total([reply.prompt_tokens for reply in replies]),
-            completion_tokens=_total([reply.completion_tokens for reply in replies]),
+            prompt_tokens=total([reply.prompt_tokens for reply in replies]),
+            completion_tokens=total([reply.completion_tokens for reply in replies]),
         )
 
     def _ask(self, tools: list[Json]) -> Completion:
@@ -155,10 +154,6 @@ def _parted(reply: Completion, text: str) -> tuple[str | None, str]:
     thought, answer = split_reasoning(text)
     reasoning = "\n\n".join(filter(None, (reply.reasoning.strip(), thought.strip())))
     return reasoning or None, answer.strip()
-
-
-def _total(counts: Sequence[int | None]) -> int | None:
-    return None if None in counts else sum(filter(None, counts))
 
 
 def _arguments(call: ToolCall) -> object:

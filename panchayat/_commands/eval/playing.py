@@ -63,7 +63,7 @@ def play(
             },
             penalties=grade["penalties"],
             explanation=stopped + grade["explanation"],
-            ignored_awards=grade["breakdown"].get("ignored_awards", 0),
+            ignored_awards=grade["breakdown"].get("ignored_awards"),
             misread=_misread(grade["breakdown"].get("profile")),
             steps=turns,
             usage=agent.usage(),

@@ -3,7 +3,7 @@
 A field that was added after the format's first release has a default, so that old files open.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
@@ -114,6 +114,11 @@ class Usage(Record):
     completion_tokens: int | None
 
 
+def total(counts: Sequence[int | None]) -> int | None:
+    """A sum is unknown if one of its parts is."""
+    return None if None in counts else sum(filter(None, counts))
+
+
 class Turn(Record):
     error: str | None
     said: str | None = None  # What a model wrote beside a tool call.
@@ -134,7 +139,7 @@ class Result(Record):
     components: dict[str, float]
     penalties: list[str]
     explanation: list[Reason] | None = None
-    ignored_awards: int = 0
+    ignored_awards: int | None = None
     misread: list[str] = []
     steps: list[Turn]
     usage: Usage | None

@@ -14,7 +14,7 @@ class Played:
     context_full: bool
     components: dict[str, float]
     causes: tuple[str, ...] | None  # None if the file is older than explanations.
-    ignored_awards: int
+    ignored_awards: int | None
     misread: tuple[str, ...]
     steps: int
     invalid_actions: int

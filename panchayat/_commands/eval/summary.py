@@ -9,7 +9,7 @@ from environment.core import Json
 from panchayat._commands.eval import bias
 from panchayat._commands.eval.estimates import Estimate, average, compare, estimate, pass_k
 from panchayat._commands.eval.installed import has_one_case
-from panchayat._commands.eval.records import Slot, Usage
+from panchayat._commands.eval.records import Slot, Usage, total
 from panchayat._commands.eval.run import Played, Run
 
 
@@ -78,7 +78,7 @@ def _scores(run: Run, task_id: str, language: str | None, one_case: bool) -> Jso
         "misread": _commonest(episode.misread for episode in episodes),
         "steps": sum(episode.steps for episode in episodes),
         "invalid_actions": sum(episode.invalid_actions for episode in episodes),
-        "ignored_awards": sum(episode.ignored_awards for episode in episodes),
+        "ignored_awards": total([episode.ignored_awards for episode in episodes]),
         "context_full": sum(episode.context_full for episode in episodes),
         "bias": bias.summarise(run, task_id, language),
     }
@@ -124,5 +124,4 @@ def _components(cases: Sequence[Sequence[Played]]) -> dict[str, float]:
 
 def _usage(usages: Sequence[Usage]) -> Json | None:
     columns = {name: [getattr(usage, name) for usage in usages] for name in Usage.model_fields}
-    totals = {name: None if None in counts else sum(counts) for name, counts in columns.items()}
-    return totals if usages else None
+    return {name: total(counts) for name, counts in columns.items()} if usages else None
