@@ -78,6 +78,7 @@ def _section_json(section: Section) -> Json:
         "runs": [entry.number for entry in section.entries],
         "floor": section.bounds.floor,
         "oracle": section.bounds.oracle,
+        "floor_cases": section.bounds.cases,
         "pairs": [
             {"run": pair.one.number, "minus": pair.other.number, **pair.gap}
             for pair in section.pairs

@@ -26,7 +26,8 @@ from panchayat._commands.report.transcripts import Transcript, transcript
 
 _BINS = 40
 # The floor and the oracle are played anew, so on all of a large run they would take minutes.
-MOST_BOUND_CASES = 100
+# The sections share a number of cases, within limits for each.
+_BOUND_CASES, _FEWEST_EACH, _MOST_EACH = 400, 20, 100
 
 
 class RunFigures(NamedTuple):
@@ -65,6 +66,7 @@ class Bounds(NamedTuple):
 
     floor: float | None = None
     oracle: float | None = None
+    cases: int = 0
     obstacle: str = "No case was scored."
 
 
@@ -101,8 +103,9 @@ def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
         for source, entry in _entries(run, figures, worst):
             name = orjson.dumps(source, option=orjson.OPT_SORT_KEYS)
             by_source.setdefault(name, []).append(entry)
+    share = min(_MOST_EACH, max(_FEWEST_EACH, _BOUND_CASES // max(1, len(by_source))))
     sections = [
-        _section(orjson.loads(name), by_source[name])
+        _section(orjson.loads(name), by_source[name], share)
         for name in progress.track(by_source, description="Playing the floor and the oracle")
     ]
     return Report(runs, sections)
@@ -158,14 +161,14 @@ def _worst(cases: Mapping[int, Sequence[Played]], count: int) -> list[Played]:
     return heapq.nsmallest(count, (episode for episode in lowest if episode.score < 1), key=score)
 
 
-def _section(source: Json, entries: Sequence[Entry]) -> Section:
+def _section(source: Json, entries: Sequence[Entry], bound_cases: int) -> Section:
     pairs = [
         Pair(one, other, gap._asdict())
         for other, one in combinations(entries, 2)
         if (gap := compare(one.scores, other.scores))
     ]
     seeds = sorted({seed for entry in entries for seed in entry.scores})
-    return Section(source, entries, _bounds(source, seeds[:MOST_BOUND_CASES]), pairs)
+    return Section(source, entries, _bounds(source, seeds[:bound_cases]), pairs)
 
 
 def _bounds(source: Json, seeds: Sequence[int]) -> Bounds:
@@ -179,4 +182,4 @@ def _bounds(source: Json, seeds: Sequence[int]) -> Bounds:
             played.append(play(start, make_policy(name, start)).final_grade().total)
     if not seeds:
         return Bounds()
-    return Bounds(estimate(scores["random"]).mean, estimate(scores["oracle"]).mean)
+    return Bounds(estimate(scores["random"]).mean, estimate(scores["oracle"]).mean, len(seeds))

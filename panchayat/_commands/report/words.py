@@ -4,7 +4,6 @@ import json
 
 from environment.core import Json
 from panchayat._commands.eval.records import Identity, Plan
-from panchayat._commands.report.sections import MOST_BOUND_CASES
 
 METHOD = (
     "Intervals count each case once, however many trials it had, and leave room for a rare failure "
@@ -12,8 +11,7 @@ METHOD = (
     'tasks. A difference uses only the cases that both sides scored. One side "is better" if the '
     'interval leaves out 0. Otherwise it "wins more cases" if the sign test of wins against losses '
     "gives p below 0.05. Neither allows for the number of pairs in this report. The floor and the "
-    f"oracle were played on the scored cases, up to the first {MOST_BOUND_CASES}. Outages are left "
-    "out of every score."
+    "oracle were played on the first of the scored cases. Outages are left out of every score."
 )
 _LONGEST_VALUE = 120
 
