@@ -70,7 +70,7 @@ def test_runs_are_paired_language_by_language(cli):
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [("en fr", "'hi'"), ('en hi --options {"language":"te"}', "not both")],
+    [("en fr", "Unknown language 'fr'"), ('en hi --options {"language":"te"}', "not both")],
 )
 def test_a_slip_is_explained_before_a_file_is_made(cli, flags, cause):
     assert cause in cli(f"{RUN} --task advisor_easy --languages {flags}").stderr

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import threading
 from html.parser import HTMLParser
 from pathlib import Path
 from statistics import fmean
@@ -105,6 +107,18 @@ def test_each_format_has_the_figures_of_the_run(cli):
     mean, (low, high) = summary["overall"]["mean"], summary["overall"]["ci95"]
     assert f"**{mean:.3f} ({low:.3f} to {high:.3f})**" in Path("report.md").read_text("utf-8")
     assert f"Overall {mean:.3f}{low:.3f} to {high:.3f}" in Page().text
+
+
+def test_a_run_from_a_pipe_with_an_editors_line_ends_is_reported_alike(cli):
+    cli("eval --task easy --policy random --episodes 3 --out run.jsonl")
+    cli("report run.jsonl")
+    expected, stored = Page().text, Path("run.jsonl").read_bytes()
+    Path("run.jsonl").unlink()
+    os.mkfifo("run.jsonl")
+    edited = "\ufeff".encode() + stored.replace(b"\n", b"\r\n\r\n")
+    threading.Thread(target=Path("run.jsonl").write_bytes, args=[edited], daemon=True).start()
+    assert cli("report run.jsonl").exit_code == 0
+    assert Page().text == expected
 
 
 def test_a_name_stays_text_in_markdown(cli, endpoint):

@@ -9,7 +9,7 @@ import orjson
 
 from environment.core import Json
 from environment.errors import unknown
-from environment.readers.reasoning import split_reasoning
+from environment.readers.reasoning import mark_cut_off, split_reasoning
 from environment.tools import OBSERVE
 from environment.world import World
 from panchayat._client.prompts import as_function, chat_tools
@@ -83,7 +83,9 @@ class ChatAgent(Agent):
 
     def _take_text(self, reply: Completion) -> Move:
         """The episode gets the whole reply, and the history its answer alone."""
-        text = _whole_text(reply)
+        # Where the endpoint sets the reasoning apart, the text is all answer.
+        may_be_thinking = (reply.cut_off or reply.filtered) and not reply.reasoning
+        text = mark_cut_off(reply.text) if may_be_thinking else reply.text
         reasoning, answer = _parted(reply, text)
         self._messages.append(
             reply.own_fields | {"role": "assistant", "content": answer or _NO_ANSWER}
@@ -134,19 +136,6 @@ class ToolAgent(ChatAgent):
         if call.name not in self._tools:
             text = f"{unknown('tool', call.name, self._tools)}\n{text}"
         return {"role": "tool", "tool_call_id": call.id, "content": text}
-
-
-def _whole_text(reply: Completion) -> str:
-    """With its opening tag, if it was cut off in a thought that the chat template had opened.
-
-    Such a reply shows no tag at all, so the reader would take a draft in it for the answer.
-    """
-    text = reply.text.strip()
-    in_prose = bool(text) and not text.startswith(("{", "```"))
-    shows_reasoning = reply.reasoning or split_reasoning(text)[1].strip() != text
-    if (reply.cut_off or reply.filtered) and in_prose and not shows_reasoning:
-        return f"<think>{reply.text}"
-    return reply.text
 
 
 def _parted(reply: Completion, text: str) -> tuple[str | None, str]:

@@ -31,6 +31,10 @@ def with_interval(estimate: Json, form: str = ".3f") -> str:
     return f"{number(estimate['mean'], form)} ({interval(estimate['ci95'], form)})"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def commonest(counts: Mapping[str, int]) -> dict[str, int]:
     return dict(list(counts.items())[:_COMMONEST])
 
@@ -144,7 +148,7 @@ def print_summary(summary: Json) -> None:
         ],
     )
     for heading, score in overall_scores(summary).items():
-        print(f"{heading}: {with_interval(score)}, the mean of {len(score['tasks'])} tasks.")
+        print(f"{heading}: {with_interval(score)}, over {counted(len(score['tasks']), 'task')}.")
 
 
 def yes_or_no(fact: bool | None) -> str:

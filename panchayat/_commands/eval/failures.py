@@ -12,6 +12,7 @@ _CONTEXT_FULL = re.compile(
     r"|input tokens exceed|`inputs` (tokens|must have less)|reduce the length of the messages",
     re.IGNORECASE,
 )
+_CONTEXT_SIZE = re.compile(r"context length (?:is|of) (\d{1,9})")
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|requires moderation|flagged_input|invalid_prompt"
 )
@@ -42,6 +43,11 @@ class Failure:
     @property
     def context_full(self) -> bool:
         return self.status != 429 and bool(_CONTEXT_FULL.search(self.words))
+
+    def cap_fills_context(self, max_tokens: int | None) -> bool:
+        """Whether the tokens kept for the reply leave no room for any prompt."""
+        size = _CONTEXT_SIZE.search(self.words)
+        return bool(size and max_tokens and max_tokens >= int(size[1]))
 
     @property
     def filtered(self) -> bool:

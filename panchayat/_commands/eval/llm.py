@@ -108,6 +108,8 @@ class Model:
         words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
         status = f"HTTP {failure.status}, " if failure.status else ""
         cause = f"The model call failed: {status}{words}."
+        if failure.cap_fills_context(self.sampling.max_tokens):
+            return PanchayatError("model_unusable", f"{cause} Lower --max-tokens.")
         if failure.context_full:
             return PanchayatError("context_full", cause)
         # Once a call has been answered, a refused request is the fault of one conversation.

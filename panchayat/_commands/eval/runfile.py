@@ -26,8 +26,6 @@ _LINE: TypeAdapter[Plan | Attempt] = TypeAdapter(
 def read(path: Path, advance: Callable[[int], None] = lambda size: None) -> Run:
     """`advance` is told the bytes of each line as it is read."""
     with _opened(path, "rb") as file:
-        if not file.seekable():
-            raise PanchayatError("bad_run_file", f"Can't read {path}: it is no plain file.")
         return _parse(file, path, advance)[0]
 
 

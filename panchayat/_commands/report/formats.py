@@ -49,12 +49,14 @@ def _render(name: str, report: Report, escaping: jinja2.Environment) -> str:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        keep_trailing_newline=True,
     )
     templates.filters.update(
         number=display.number,
         interval=display.interval,
         with_interval=display.with_interval,
         details=display.details,
+        counted=display.counted,
         commonest=display.commonest,
         listed=display.listed,
         wins=display.wins,

@@ -1,11 +1,14 @@
 """What the report shows: for each task, the runs beside the floor, the oracle and each other."""
 
 import heapq
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import combinations
 from operator import attrgetter
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -97,12 +100,13 @@ def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
     runs: list[RunFigures] = []
     by_source: dict[bytes, list[Entry]] = {}
     for number, path in enumerate(paths, 1):
-        run = _read(path, progress)
-        runs.append(figures := RunFigures(number, path, run.plan, summarise(run)))
-        _require_one_key(runs)
-        for source, entry in _entries(run, figures, worst):
-            name = orjson.dumps(source, option=orjson.OPT_SORT_KEYS)
-            by_source.setdefault(name, []).append(entry)
+        with _rereadable(path) as stored:
+            run = _read(stored, progress)
+            runs.append(figures := RunFigures(number, path, run.plan, summarise(run)))
+            _require_one_key(runs)
+            for source, entry in _entries(run, figures, stored, worst):
+                name = orjson.dumps(source, option=orjson.OPT_SORT_KEYS)
+                by_source.setdefault(name, []).append(entry)
     share = min(_MOST_EACH, max(_FEWEST_EACH, _BOUND_CASES // max(1, len(by_source))))
     sections = [
         _section(orjson.loads(name), by_source[name], share)
@@ -111,12 +115,25 @@ def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
     return Report(runs, sections)
 
 
+@contextmanager
+def _rereadable(path: Path) -> Iterator[Path]:
+    """The worst episodes are read a second time, which a pipe does not allow."""
+    if not path.is_fifo():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, path.name)
+        with path.open("rb") as pipe, copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+        yield copy
+
+
 def _read(path: Path, progress: Progress) -> Run:
     size = path.stat().st_size if path.is_file() else None
     bar = progress.add_task(f"Reading {escape(path.name)}", total=size)
     run = runfile.read(path, lambda count: progress.advance(bar, count))
     progress.remove_task(bar)
-    progress.console.print(f"Read {len(run.played):,} episodes from {path}.", soft_wrap=True)
+    progress.console.print(f"Read {len(run.played):,} episodes from {path.name}.", soft_wrap=True)
     return run
 
 
@@ -131,14 +148,14 @@ def _require_one_key(runs: Sequence[RunFigures]) -> None:
         )
 
 
-def _entries(run: Run, about: RunFigures, worst: int) -> Iterator[tuple[Json, Entry]]:
+def _entries(run: Run, about: RunFigures, stored: Path, worst: int) -> Iterator[tuple[Json, Entry]]:
     for task_id, task in about.summary["tasks"].items():
         for place, language in enumerate(run.plan.languages_of(task_id)):
             figures = task | task["languages"].get(language, {})
             if place > 0:
                 figures["language_gaps"] = []  # They are shown once, with the first language.
             transcripts = [
-                transcript(runfile.episode_at(about.path, episode.offset))
+                transcript(runfile.episode_at(stored, episode.offset))
                 for episode in _worst(run.cases(task_id, language), worst)
             ]
             scores = run.case_means(task_id, language)

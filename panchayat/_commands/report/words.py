@@ -3,6 +3,7 @@
 import json
 
 from environment.core import Json
+from panchayat._commands.eval.display import counted
 from panchayat._commands.eval.records import Identity, Plan
 
 METHOD = (
@@ -27,7 +28,7 @@ def origin(source: Json) -> str:
 
 def settings(plan: Plan) -> str:
     trials = f", {plan.trials} trials each" if plan.trials > 1 else ""
-    return f"{_player(plan.player)} · {plan.cases:,} cases a task{trials}"
+    return f"{_player(plan.player)} · {counted(plan.cases, 'case')} a task{trials}"
 
 
 def _player(player: Identity) -> str:
