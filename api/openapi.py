@@ -16,9 +16,11 @@ from api.sessions import SESSION_ID_PATTERN
 from api.settings import Settings
 from environment import __version__
 from environment.core import Json
+from environment.errors import PanchayatError
 from environment.registry import Registry
 
 _ITEMS_IN_EXAMPLES = 3
+_REFUSED = object()
 _TITLE = "Village Welfare Allocator"
 _DESCRIPTION = (
     "Environments in which an agent does the work of Indian local administration. The root "
@@ -41,6 +43,7 @@ _PARAMETERS = {
 def routes(documented: Sequence[Route], base: str) -> list[Route]:
     """The document of a base URL, made when it is first asked for, and its page."""
     built: Json = {}
+    files = "../web" if base else "web"  # Relative, for a proxy that adds a prefix.
 
     async def document(call: Call) -> Json:
         if not built:
@@ -48,7 +51,13 @@ def routes(documented: Sequence[Route], base: str) -> list[Route]:
         return built
 
     async def page(_: Call) -> Response:
-        return get_swagger_ui_html(openapi_url="openapi.json", title=_TITLE)
+        return get_swagger_ui_html(
+            openapi_url="openapi.json",
+            title=_TITLE,
+            swagger_js_url=f"{files}/swagger-ui-bundle.js",
+            swagger_css_url=f"{files}/swagger-ui.css",
+            swagger_favicon_url=f"{files}/icon.svg",
+        )
 
     return [
         Route("GET", f"{base}/openapi.json", document, "Get the OpenAPI document"),
@@ -69,9 +78,8 @@ async def _document(registry: Registry, routes: Sequence[Route], base: str) -> J
     scratch = Service(Settings.model_construct(), registry)
     paths: dict[str, Json] = {}
     for route in routes:
-        reply = await route.handler(Call(scratch, orjson.dumps(route.example or {})))
         world = route.path.split("/")[1]
-        operation = _operation(route, reply, schemas)
+        operation = _operation(route, await _example_reply(route, scratch), schemas)
         operation["tags"] = [world if world in registry.worlds else "root"]
         paths.setdefault(route.path.removeprefix(base), {})[route.method.lower()] = operation
     return {
@@ -85,10 +93,20 @@ async def _document(registry: Registry, routes: Sequence[Route], base: str) -> J
         "paths": paths,
         "components": {
             "schemas": definitions["$defs"],
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                "token": {"type": "http", "scheme": "bearer"},
+                "token_header": {"type": "apiKey", "in": "header", "name": "X-Panchayat-Token"},
+            },
         },
-        "security": [{}, {"token": []}],
+        "security": [{}, {"token": []}, {"token_header": []}],
     }
+
+
+async def _example_reply(route: Route, scratch: Service) -> object:
+    try:
+        return await route.handler(Call(scratch, orjson.dumps(route.example or {})))
+    except PanchayatError:  # Another package's world may refuse its own example action.
+        return _REFUSED
 
 
 def _operation(route: Route, reply: object, schemas: dict[type[BaseModel], Json]) -> Json:
@@ -96,8 +114,13 @@ def _operation(route: Route, reply: object, schemas: dict[type[BaseModel], Json]
     responses: Json = {
         "default": {"description": "Refused.", "content": _content(schemas[ErrorReply], refused)}
     }
-    if reply is not None:
-        schema = schemas[route.reply] if route.reply else {}
+    schema = schemas[route.reply] if route.reply else {}
+    if reply is _REFUSED:
+        responses["200"] = {
+            "description": "Done.",
+            "content": {"application/json": {"schema": schema}},
+        }
+    elif reply is not None:
         responses["200"] = {"description": "Done.", "content": _content(schema, reply)}
     if route.empty_status:
         responses[str(route.empty_status)] = {"description": "Done, with nothing to say."}

@@ -1,6 +1,7 @@
 """The web page: plain files, which talk to the server through the public routes alone."""
 
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 
 from fastapi import Response
@@ -8,6 +9,8 @@ from fastapi import Response
 from api.routing import Call, Route
 
 _FOLDER = Path(__file__).with_name("web")
+# Swagger UI, for /docs.
+_SWAGGER_FOLDER = Path(str(files("fastapi_offline"))) / "static"
 _MEDIA_TYPES = {
     ".html": "text/html",
     ".css": "text/css",
@@ -30,12 +33,12 @@ index = partial(_file, _FOLDER / "index.html")
 
 
 def routes() -> list[Route]:
-    files = {
+    handlers = {
         f"/web/{path.name}": partial(_file, path)
-        for path in _FOLDER.iterdir()
+        for path in [*_FOLDER.iterdir(), *_SWAGGER_FOLDER.glob("swagger-ui*")]
         if path.suffix in _MEDIA_TYPES and path.suffix != ".html"
     }
     return [
         Route("GET", path, handler, "Get the web page", needs_token=False)
-        for path, handler in ({"/web": index} | files).items()
+        for path, handler in ({"/web": index} | handlers).items()
     ]
