@@ -1,11 +1,12 @@
-// At the end: what was right, wrong and missed, and why.
+// At the end: each scheme, paper and fact beside the right answer.
 
-import { card, chip, html, inWords, words } from "./dom.js";
+import { asTyped, nameOf, withNames } from "./advisor-rules.js";
+import { card, chip, html } from "./dom.js";
+import { capitalised, inWords, words } from "./wording.js";
 
 const TONES = { wrong: "bad", missed: "warn", right: "good" };
-const shown = (value) => (Array.isArray(value) ? value.join(", ") || "none" : String(value ?? "nothing"));
 
-function lines(outcomes, nameOf, reasonOf) {
+function lines(title, outcomes, labelOf, noteOf) {
   const listed = Object.keys(TONES).flatMap((outcome) =>
     Object.entries(outcomes).filter(([, line]) => line.outcome === outcome),
   );
@@ -14,31 +15,26 @@ function lines(outcomes, nameOf, reasonOf) {
       "li",
       {},
       chip(line.outcome, TONES[line.outcome]),
-      html("div", {}, html("b", {}, nameOf(id)), " ", html("span", { class: "muted" }, reasonOf(line))),
+      html("div", {}, html("b", {}, labelOf(id)), " ", html("span", { class: "muted" }, noteOf(line))),
     );
-  return html("ul", { class: "verdicts" }, listed.map(item));
-}
-
-function schemeReason({ reason, facts }) {
-  const known = Object.entries(facts).map(([name, value]) => `${name} is ${shown(value)}`);
-  const decided = reason.startsWith("Fails") ? ` In fact ${known.join(" and ")}.` : "";
-  return inWords(reason + decided);
+  return listed.length > 0 && [html("h4", {}, title), html("ul", { class: "verdicts" }, listed.map(item))];
 }
 
 export function review(seen, { schemes, documents, profile, circular }) {
-  const changed = Object.entries(circular ?? {}).map(([id, condition]) =>
-    html("p", { class: "notice" }, `A circular changed ${seen.available_schemes[id]}: ${inWords(condition)}.`),
-  );
-  const factReason = ({ outcome, submitted, truth }) =>
+  const label = (id) => capitalised(nameOf(id, seen));
+  const reason = (line) => withNames(line.reason, seen);
+  const one = (value) => nameOf(value, seen) ?? inWords(asTyped(value));
+  const shown = (value) => (Array.isArray(value) ? value.map(one).join(", ") || "none" : one(value ?? "nothing"));
+  const fact = ({ outcome, submitted, truth }) =>
     outcome === "right" ? shown(truth) : `is ${shown(truth)}; the profile had ${shown(submitted)}`;
+  const changed = Object.entries(circular ?? {}).map(([id, condition]) =>
+    html("p", { class: "notice" }, `A circular changed ${label(id)}: ${withNames(condition, seen)}.`),
+  );
   return card(
     "What was right, and what was missed",
     changed,
-    html("h4", {}, "Schemes"),
-    lines(schemes, (id) => seen.available_schemes[id], schemeReason),
-    html("h4", {}, "Papers"),
-    lines(documents, (id) => words(seen.available_documents[id]), (line) => line.reason),
-    html("h4", {}, "The profile"),
-    lines(profile, words, factReason),
+    lines("Schemes", schemes, label, reason),
+    lines("Papers", documents, label, reason),
+    lines("The profile", profile, words, fact),
   );
 }

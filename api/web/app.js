@@ -1,213 +1,179 @@
-// Joins the controls, the episode and the three boards.
+// Joins the controls, the game and the boards.
 
-import * as advisor from "./advisor.js";
-import { fill, html } from "./dom.js";
-import { Episode } from "./episode.js";
+import { boardOf, withNames } from "./boards.js";
+import { byId, fill, html, keepingFocus } from "./dom.js";
+import { Draft } from "./draft.js";
+import { agrees, askForToken, attempt, complain, copy, markMoves, pause } from "./feedback.js";
+import { adoptReleasedGame, Game, holdsWork } from "./game.js";
+import { caseOf, hashOf } from "./link.js";
 import * as panels from "./panels.js";
-import * as permits from "./permits.js";
-import { MAX_LISTED, readRun } from "./runfile.js";
-import { call, needsToken, useToken } from "./server.js";
-import * as village from "./village.js";
+import { drawKept, drawPicker, fillPicker, pickedCase, picks } from "./picker.js";
+import { drawRun, readRun } from "./runfile.js";
+import { call, needsToken, pageAddress, Refusal, useToken } from "./server.js";
 
-const BOARDS = { village, advisor, permits };
 const PAUSE_MS = 350;
-const NOTICE_MS = 4000;
-
-const byId = (id) => document.getElementById(id);
 const picker = byId("case").elements;
 
 let tasks = [];
-let episode = null;
+let game = null;
 let shown = 0; // The step on show.
-let draft = {}; // What the player has typed and not yet sent; the board's to fill.
+let view = {}; // The board's sort orders and open sections.
 let script = null; // A policy's or a run file's moves that are still to come.
 let run = null;
-let queue = Promise.resolve();
-let noticeTimer = 0;
 
-// Jobs run one at a time, and whatever goes wrong in one is said in words.
-function attempt(job) {
-  queue = queue.then(async () => {
-    document.body.setAttribute("aria-busy", "true");
-    fill(byId("problem"));
-    try {
-      await job();
-    } catch (error) {
-      fill(byId("problem"), error.message);
-    }
-    document.body.removeAttribute("aria-busy");
-  });
-  return queue;
+function taskCalled(id = tasks[0].task_id) {
+  const task = tasks.find((task) => task.task_id === id);
+  if (!task) throw new Error(`This server has no task called "${id}".`);
+  return task;
 }
 
-function tell(text) {
-  fill(byId("notice"), text);
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => fill(byId("notice")), NOTICE_MS);
+// Opens a case where the player left it, or `afresh`, which asks first if that would lose work.
+async function open(wanted, { afresh = false, linked = false } = {}) {
+  const task = taskCalled(wanted.task_id);
+  const params = { ...wanted, task_id: task.task_id, task_version: wanted.task_version ?? task.version };
+  const lost = afresh && holdsWork(params) ? ["Your moves and entries in this case will be wiped."] : [];
+  if (!(await agrees(lost, "Start again"))) return false;
+  [game, view, script] = [await Game.open(task, params, { afresh }), {}, null];
+  // Each case has a history entry of its own, so that Back returns to it.
+  history[linked || game.hash === location.hash ? "replaceState" : "pushState"](null, "", game.hash);
+  byId("retry").hidden = true;
+  showPicker();
+  showLast();
+  return true;
 }
 
-function copy(text) {
-  attempt(async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-    } catch {
-      throw new Error(`This browser would not copy it. Here it is: ${text}`);
-    }
-    tell("Copied.");
-  });
-}
-
-function link() {
-  const { task_id: task, seed, split, options } = episode.params;
-  const query = new URLSearchParams({ task, seed, split });
-  if (Object.keys(options ?? {}).length) query.set("options", JSON.stringify(options));
-  return `${location.origin}${location.pathname}#${query}`;
-}
-
-function linkedCase() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  const params = {
-    task_id: query.get("task") ?? tasks[0].task_id,
-    seed: seedFrom(query.get("seed") ?? "0"),
-    split: query.get("split") ?? "train",
-  };
+async function openLinked() {
+  adoptReleasedGame(tasks);
   try {
-    return query.has("options") ? { ...params, options: JSON.parse(query.get("options")) } : params;
-  } catch {
-    throw new Error("The options in this link are not JSON. It may have been cut short.");
+    await open(caseOf(location.hash), { linked: true });
+  } catch (error) {
+    // A link that can never open gives way to one that can. Any other stays, for another try.
+    if (error instanceof Refusal && !error.isFinal) throw error;
+    await open(game?.episode.params ?? caseOf(""), { linked: true });
+    complain(error.message);
   }
-}
-
-function seedFrom(text) {
-  if (/^\s*\d+\s*$/.test(text) && Number.isSafeInteger(Number(text))) return Number(text);
-  throw new Error(`A seed is a whole number from 0 to ${Number.MAX_SAFE_INTEGER}.`);
-}
-
-const pickedCase = (task = picker.task.value) => ({
-  task_id: task,
-  seed: seedFrom(picker.seed.value),
-  split: picker.split.value,
-});
-
-async function begin(params, played = []) {
-  const task = tasks.find((task) => task.task_id === params.task_id);
-  if (!task) throw new Error(`This server has no task called "${params.task_id}".`);
-  const next = new Episode(task, params);
-  await next.start();
-  for (const action of played) await next.step(action);
-  [episode, draft, script] = [next, {}, null];
-  drawPicker();
-  showLast();
-}
-
-function showLast() {
-  shown = episode.frames.length - 1;
-  // Kept with the tab's history, so that a reload loses no move.
-  history.replaceState({ params: episode.params, played: episode.actions }, "", link());
-  draw();
-  if (episode.last.done) byId("play").scrollIntoView();
-  if (episode.last.observation.error) fill(byId("problem"), `Refused: ${episode.last.observation.error}`);
-}
-
-// A move meant for one frame is dropped if the page has moved on, as after a double click.
-function onFrame(frame, job) {
-  return attempt(() => frame === episode.last && job());
-}
-
-async function playByHand(action, sent) {
-  await episode.step(action);
-  script = null;
-  if (!episode.last.observation.error) sent?.();
-  showLast();
-}
-
-async function playScripted() {
-  await episode.step(script.moves[0].action);
-  script.moves.shift();
-  if (!script.moves.length || episode.last.done) script = null;
-  showLast();
-}
-
-async function playToTheEnd() {
-  const playing = script;
-  while (script === playing) {
-    const frame = episode.last;
-    await onFrame(frame, () => script === playing && playScripted());
-    if (episode.last === frame) return;
-    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
-  }
-}
-
-function drawPicker() {
-  const { task, params } = episode;
-  const worlds = Object.entries(BOARDS).map(([world, { TITLE, PITCH }]) => {
-    const first = tasks.find((task) => task.world === world);
-    const onclick = () => attempt(() => begin(pickedCase(first.task_id)));
-    const state = { "aria-pressed": String(world === task.world), "data-key": world };
-    return html("button", { ...state, onclick }, html("b", {}, TITLE), html("span", {}, PITCH));
-  });
-  keepingFocus(() => fill(byId("worlds"), worlds));
-  const siblings = tasks.filter(({ world }) => world === task.world);
-  fill(
-    picker.task,
-    siblings.map(({ task_id: id, name }) => html("option", { value: id }, `${id}: ${name}`)),
-  );
-  [picker.task.value, picker.seed.value, picker.split.value] = [task.task_id, params.seed, params.split];
-}
-
-function draw() {
-  const frame = episode.frames[shown];
-  const live = frame === episode.last && !frame.done;
-  const show = (index) => {
-    shown = index;
-    draw();
-  };
-  const board = BOARDS[episode.task.world].board({
-    task: episode.task,
-    frame,
-    first: episode.frames[0],
-    live,
-    draft,
-    act: (action, sent) => onFrame(frame, () => playByHand(action, sent)),
-  });
-  const past =
-    frame !== episode.last &&
-    html("p", { class: "notice" }, "This is an earlier step. Choose the last one to go on.");
-  const next = () => onFrame(frame, playScripted);
-  keepingFocus(() => {
-    fill(byId("script"), script && live && panels.script(script, next, playToTheEnd));
-    fill(byId("result"), frame.done && panels.result(frame, episode.task));
-    fill(byId("board"), past, board);
-    fill(byId("inspector"), panels.inspector(episode, shown, show, copy));
-  });
-}
-
-function keepingFocus(redraw) {
-  const focused = document.activeElement;
-  redraw();
-  if (focused.isConnected) return;
-  const same = [...document.querySelectorAll("[data-key]:enabled")].find(
-    (control) => control.dataset.key === focused.dataset.key,
-  );
-  const fallback = document.querySelector("[data-focus]:enabled") ?? byId("play");
-  (same ?? fallback).focus({ preventScroll: true });
 }
 
 async function load() {
-  tasks = (await call("GET", "tasks?world=all")).tasks.filter(({ world }) => world in BOARDS);
-  byId("sign-in").hidden = true;
-  document.querySelector("main").hidden = false;
   try {
-    await begin(history.state?.params ?? linkedCase(), history.state?.played);
+    if (await needsToken()) return askForToken();
+    tasks = (await call("GET", "tasks?world=all")).tasks;
+    fillPicker(await call("GET", `${tasks[0].world}/splits`));
+    byId("sign-in").hidden = true;
+    await openLinked();
   } catch (error) {
-    await begin({ task_id: tasks[0].task_id, seed: 0, split: "train" });
+    byId("retry").hidden = error.code === "unauthorized";
     throw error;
   }
 }
 
+// A case that fails to open leaves the controls showing the one that is still on the board.
+function openPicked({ task, startsAgain = false } = {}) {
+  const picked = picks();
+  attempt(async () => {
+    try {
+      const params = pickedCase(taskCalled(task ?? picked.task), picked, game.episode.params);
+      await open(params, { afresh: startsAgain && hashOf(params) === game.hash });
+    } finally {
+      showPicker();
+    }
+  });
+}
+
+function showPicker() {
+  const { task, params } = game.episode;
+  document.querySelector("main").hidden = false;
+  drawPicker(tasks, task, params, (first) => openPicked({ task: first.task_id }));
+  drawKept(game.hash);
+}
+
+function showLast() {
+  const { task, frames, last } = game.episode;
+  shown = frames.length - 1;
+  draw();
+  if (last.done) byId("play").scrollIntoView();
+  if (last.observation.error) complain(`Refused: ${withNames(last.observation.error, task, last)}`);
+}
+
+// A move meant for one frame is dropped if the page has moved on.
+const onFrame = (frame, job) => attempt(() => frame === game.episode.last && job());
+
+// `uses` names the draft's groups that went into the action. Any of `stops` keeps it from being
+// sent, and `warnings` are put to the player first. Both may hold `false` for "doesn't apply".
+function playByHand(frame, action, { uses = [], stops = [], warnings = [], vet } = {}) {
+  const sent = game.draft.copy(uses);
+  if (script) script.isPlaying = false;
+  return onFrame(frame, async () => {
+    if (stops.some(Boolean)) throw new Error(`Not sent. ${stops.filter(Boolean).join(" ")}`);
+    if (!(await agrees(warnings.filter(Boolean), "Send anyway"))) return;
+    await game.play(action, { sent, vet, byHand: true });
+    script = null;
+    showLast();
+    if (!game.episode.last.done) document.querySelector("[data-news]")?.scrollIntoView({ block: "nearest" });
+  });
+}
+
+async function playScripted() {
+  const lost = game.draft.isEmpty ? [] : ["The entries that you have not sent will be dropped."];
+  if (!(await agrees(lost, "Play the move"))) return;
+  await game.play(script.moves[0].action, { sent: game.draft.copy(), byHand: false });
+  script.moves.shift();
+  if (!script.moves.length || game.episode.last.done) script = null;
+  showLast();
+}
+
+async function playOrPause() {
+  const mine = script;
+  // A new object for each press, so that a loop that was paused never runs beside a later one.
+  const playing = (mine.isPlaying = !mine.isPlaying && {});
+  const goesOn = () => playing && script === mine && mine.isPlaying === playing;
+  drawScript();
+  while (goesOn()) {
+    const frame = game.episode.last;
+    await onFrame(frame, () => goesOn() && playScripted());
+    if (game.episode.last === frame) break;
+    await pause(PAUSE_MS);
+  }
+  if (goesOn()) mine.isPlaying = false;
+  drawScript();
+}
+
+const drawScript = () => panels.drawScript(shown === game.episode.frames.length - 1 && script);
+
+function draw() {
+  const { episode, draft } = game;
+  const { task, params } = episode;
+  const frame = episode.frames[shown];
+  const live = frame === episode.last && !frame.done;
+  const show = (index) => {
+    shown = index;
+    if (script) script.isPlaying = false;
+    draw();
+  };
+  const board = boardOf(task).board({
+    task,
+    params,
+    frames: episode.frames.slice(0, shown + 1),
+    frame,
+    live,
+    draft: live ? draft : new Draft(),
+    view,
+    act: (action, rules) => playByHand(frame, action, rules),
+  });
+  const past =
+    frame !== episode.last && html("p", { class: "notice" }, "This is an earlier step. Choose the last one to go on.");
+  keepingFocus(() => {
+    drawScript();
+    fill(byId("result"), frame.done && panels.result(frame, task, (text) => withNames(text, task, frame)));
+    fill(byId("board"), past, board);
+    fill(byId("inspector"), panels.inspector(episode, shown, show, copy));
+  });
+  markMoves();
+}
+
 async function watch(policy) {
-  if (episode.last.done) await begin(episode.params);
-  const moves = (await episode.movesOf(policy)).map((action) => ({ action }));
+  if (game.episode.last.done && !(await open(game.episode.params, { afresh: true }))) return;
+  const moves = (await game.episode.movesOf(policy)).map((action) => ({ action }));
   script = { source: `the ${policy} policy`, moves };
   showLast();
 }
@@ -216,17 +182,12 @@ async function openRun(input) {
   const [file] = input.files;
   input.value = "";
   run = await readRun(file);
-  const listed = run.episodes.slice(0, MAX_LISTED).map(({ task_id: task, seed, score }, index) =>
-    html("option", { value: index }, `${task}, seed ${seed}: scored ${score.toFixed(3)}`),
-  );
-  fill(byId("run").elements.episode, listed);
-  fill(byId("run-title"), `${file.name}: the worst ${listed.length} of ${run.episodes.length} episodes`);
-  byId("run").hidden = false;
+  drawRun(run);
 }
 
-async function replay({ replay: { actions, view, ...params }, steps }) {
-  await begin(params);
-  const moves = actions.map((action, index) => ({ action, said: steps?.[index]?.said }));
+async function replay({ replay: { actions, task_id, task_version, seed, split, seal_id, options }, steps }) {
+  if (!(await open({ task_id, task_version, seed, split, seal_id, options }, { afresh: true }))) return;
+  const moves = actions.map((action, index) => ({ ...steps?.[index], action }));
   script = moves.length ? { source: run.player, moves } : null;
   draw();
 }
@@ -242,21 +203,24 @@ onSubmit("sign-in", ({ token }) => {
   useToken(token.value);
   return load();
 });
-onSubmit("case", () => begin(pickedCase()));
+onSubmit("retry", load);
 onSubmit("watch", ({ policy }) => watch(policy.value));
 onSubmit("run", ({ episode }) => replay(run.episodes[episode.value]));
-for (const select of [picker.task, picker.split]) {
-  select.addEventListener("change", () => byId("case").requestSubmit());
+byId("case").addEventListener("submit", (event) => {
+  event.preventDefault();
+  openPicked({ startsAgain: true });
+});
+for (const select of byId("case").querySelectorAll("select")) {
+  select.addEventListener("change", () => openPicked());
 }
-byId("shuffle").addEventListener("click", () => {
+picker.shuffle.addEventListener("click", () => {
   picker.seed.value = Math.floor(Math.random() * 100_000);
-  byId("case").requestSubmit();
+  openPicked();
 });
-byId("share").addEventListener("click", () => copy(link()));
+byId("share").addEventListener("click", () => copy(pageAddress + game.hash));
 byId("run-file").addEventListener("change", ({ target }) => attempt(() => openRun(target)));
-addEventListener("hashchange", () => attempt(() => begin(linkedCase())));
+byId("play-one").addEventListener("click", () => onFrame(game.episode.last, () => script && playScripted()));
+byId("play-all").addEventListener("click", playOrPause);
+addEventListener("hashchange", () => attempt(load));
 
-attempt(async () => {
-  if (await needsToken()) byId("sign-in").hidden = false;
-  else await load();
-});
+attempt(load);

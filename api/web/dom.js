@@ -17,6 +17,8 @@ export function fill(element, ...children) {
   return element;
 }
 
+export const byId = (id) => document.getElementById(id);
+
 export const html = (tag, properties = {}, ...children) =>
   build(document.createElement(tag), properties, children);
 
@@ -26,6 +28,9 @@ export const svg = (tag, properties = {}, ...children) =>
 // `data-key` lets focus return to the same control after the page is drawn again.
 export const button = (label, onclick, properties = {}) =>
   html("button", { type: "button", "data-key": label, onclick, ...properties }, label);
+
+// A button that costs a step.
+export const move = (label, onclick, properties = {}) => button(label, onclick, { "data-move": true, ...properties });
 
 export const chip = (text, tone = "") => html("span", { class: `chip ${tone}` }, text);
 
@@ -39,23 +44,33 @@ export const bar = (share, tone = "") =>
     html("span", { style: { width: `${100 * Math.max(0, Math.min(1, share))}%` } }),
   );
 
-// A checkbox that keeps `item` in or out of the set `chosen`.
-export function toggle(chosen, item, label, changed) {
-  const onchange = (event) => {
-    if (event.target.checked) chosen.add(item);
-    else chosen.delete(item);
-    changed?.();
-  };
-  const checked = chosen.has(item);
-  return html("input", { type: "checkbox", checked, value: item, "aria-label": label, onchange });
+export function checkbox(label, checked, changed, properties = {}) {
+  const onchange = ({ target }) => changed(target.checked);
+  return html("input", { type: "checkbox", checked, "aria-label": label, "data-key": label, onchange, ...properties });
 }
 
-const ACRONYMS = /\b(apl|bpl|epfo|esic|kcc|lpg|noc|nps|obc|pan|pmjay|sc|st)\b/g;
+// A checkbox that keeps `key` in or out of a group of the draft.
+export function tick(draft, group, key, label, changed) {
+  return checkbox(label, Boolean(draft.get(group, key)), (checked) => {
+    draft.set(group, key, checked || undefined);
+    changed?.();
+  });
+}
 
-export const inWords = (text) =>
-  text.replaceAll("_", " ").replace(ACRONYMS, (acronym) => acronym.toUpperCase());
+// A section that stays open or shut, under its summary in `view`, when the page is drawn again.
+export function foldable(view, summary, ...children) {
+  const ontoggle = ({ target }) => (view[summary] = target.open);
+  return html("details", { open: view[summary], ontoggle }, html("summary", { "data-key": summary }, summary), children);
+}
 
-export function words(name) {
-  const spaced = inWords(name);
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+export function keepingFocus(redraw) {
+  const focused = document.activeElement;
+  const { selectionStart, selectionEnd } = focused;
+  redraw();
+  if (focused.isConnected) return;
+  const same = [...document.querySelectorAll("[data-key]:not(:disabled)")].find(
+    (control) => control.dataset.key === focused.dataset.key,
+  );
+  (same ?? document.querySelector("[data-focus]:enabled") ?? byId("play")).focus({ preventScroll: true });
+  if (Number.isInteger(selectionStart)) same?.setSelectionRange(selectionStart, selectionEnd);
 }

@@ -2,24 +2,49 @@
 
 import { call, curl, randomId } from "./server.js";
 
-// Made anew for each page, so that even a duplicated tab has sessions of its own.
-const SESSION = randomId();
-const TEXT_SESSION = randomId();
+// A session on the server, which is first brought to the frame that a move is meant for.
+class Session {
+  // Made anew for each page, so that even a duplicated tab has sessions of its own.
+  #id = randomId();
+  // The frame that the server is known to be at, if any.
+  at = null;
 
-addEventListener("pagehide", () => {
-  for (const session of [SESSION, TEXT_SESSION]) {
-    call("DELETE", "session", { session }).catch(() => {}); // Or it expires by itself.
+  constructor(view) {
+    this.view = view;
+    addEventListener("pagehide", () => {
+      call("DELETE", "session", { session: this.#id }).catch(() => {}); // Or it expires by itself.
+    });
   }
-});
+
+  reset({ task, params, actions }) {
+    this.at = null;
+    return call("POST", `${task.world}/reset`, { session: this.#id, body: { ...params, view: this.view, actions } });
+  }
+
+  step(episode, action) {
+    return this.#step(episode, action).catch((error) => {
+      if (error.code !== "no_episode") throw error;
+      return this.#step(episode, action); // The session expired while the player was thinking.
+    });
+  }
+
+  async #step(episode, action) {
+    if (this.at !== episode.last) await this.reset(episode);
+    this.at = null;
+    return call("POST", `${episode.task.world}/step`, { session: this.#id, key: randomId(), body: { action } });
+  }
+}
+
+const BOARD = new Session("json");
+const TEXT = new Session("text");
+const CURL_SESSION = `curl-${randomId().slice(0, 12)}`;
 
 export class Episode {
   frames = [];
-  // False whenever the server's session might not be at this episode's last step.
-  #inStep = false;
 
   constructor(task, params) {
     this.task = task;
-    this.params = { ...params, task_id: task.task_id };
+    this.params = params;
   }
 
   get last() {
@@ -31,21 +56,20 @@ export class Episode {
   }
 
   async start() {
-    const { observation } = await this.#reset(SESSION, "json", []);
-    this.frames = [{ observation, done: false, text: await this.#text([]) }];
-    this.#inStep = true;
+    const { observation } = await BOARD.reset(this);
+    this.#add({ observation, done: false, text: (await TEXT.reset(this)).observation.text });
   }
 
-  async step(action) {
-    const actions = [...this.actions, action];
-    const reply = await this.#play(action).catch((error) => {
-      if (error.code !== "no_episode") throw error;
-      return this.#play(action); // The session expired while the player was thinking.
-    });
-    const frame = { ...reply, action, text: await this.#text(actions) };
-    if (reply.done) frame.grade = await call("POST", "grader", { body: { ...this.params, actions } });
-    this.frames.push(frame);
-    this.#inStep = true;
+  // `vet` is shown the observation that the move leads to. If it objects, the move doesn't count.
+  async step(action, vet) {
+    const reply = await BOARD.step(this, action);
+    const objection = vet?.(reply.observation);
+    if (objection) throw new Error(`Not sent. ${objection}`);
+    const frame = { ...reply, action, text: (await TEXT.step(this, action)).observation.text };
+    if (reply.done) {
+      frame.grade = await call("POST", "grader", { body: { ...this.params, actions: [...this.actions, action] } });
+    }
+    this.#add(frame);
   }
 
   // The moves that a scripted policy would make from here.
@@ -54,32 +78,19 @@ export class Episode {
     return (await call("POST", "rollout", { body })).actions;
   }
 
+  // A step's command first restores the case and the earlier steps, so that it works alone.
   curlFor(index) {
-    const world = this.task.world;
-    return index === 0
-      ? curl(`${world}/reset`, { ...this.params, view: "text" })
-      : curl(`${world}/step`, { action: this.frames[index].action });
+    const [world, session] = [this.task.world, CURL_SESSION];
+    const start = { ...this.params, view: "text" };
+    if (index === 0) return curl(`${world}/reset`, { session, body: start });
+    return [
+      curl(`${world}/reset`, { session, body: { ...start, actions: this.actions.slice(0, index - 1) }, quiet: true }),
+      curl(`${world}/step`, { session, body: { action: this.frames[index].action } }),
+    ].join(" &&\n");
   }
 
-  async #play(action) {
-    if (!this.#inStep) await this.#reset(SESSION, "json", this.actions);
-    this.#inStep = false;
-    return this.#step(SESSION, action);
-  }
-
-  // The text view of the last of these actions, from a second session that replays them.
-  async #text(actions) {
-    let reply = await this.#reset(TEXT_SESSION, "text", actions.slice(0, -1));
-    if (actions.length) reply = await this.#step(TEXT_SESSION, actions.at(-1));
-    return reply.observation.text;
-  }
-
-  #reset(session, view, actions) {
-    const body = { ...this.params, view, actions };
-    return call("POST", `${this.task.world}/reset`, { session, body });
-  }
-
-  #step(session, action) {
-    return call("POST", `${this.task.world}/step`, { session, key: randomId(), body: { action } });
+  #add(frame) {
+    this.frames.push(frame);
+    BOARD.at = TEXT.at = frame;
   }
 }

@@ -1,14 +1,20 @@
 // The parts of the page that are the same in every world.
 
-import { bar, button, chip, html, words } from "./dom.js";
+import { bar, button, byId, chip, fill, foldable, html } from "./dom.js";
+import { ownOptions } from "./link.js";
+import { asText, count, words } from "./wording.js";
 
-const asText = (action) => (typeof action === "string" ? action : JSON.stringify(action));
-
-export function result({ grade, metadata }, task) {
-  const parts = Object.entries(grade).filter(
-    ([name]) => name.endsWith("_score") && name !== "grader_score",
-  );
+export function result({ grade, metadata }, task, named) {
+  const parts = Object.entries(grade).filter(([name]) => name.endsWith("_score") && name !== "grader_score");
   const verdict = metadata.success ? chip("Success", "good") : chip("Not a success", "bad");
+  const part = ([name, score]) =>
+    html(
+      "p",
+      { class: "part" },
+      html("span", {}, words(name.replace(/_score$/, ""))),
+      bar(score),
+      html("b", {}, score.toFixed(2)),
+    );
   return html(
     "div",
     { class: "card result" },
@@ -18,65 +24,57 @@ export function result({ grade, metadata }, task) {
       html("h2", {}, "Score"),
       html("output", { id: "score", "data-exact": grade.total_reward }, grade.total_reward.toFixed(3)),
       html("p", {}, verdict, metadata.truncated && chip("Out of steps")),
-      html("p", { class: "muted" }, `${task.name}. The best possible is 1.`),
+      html("p", { class: "muted" }, `The pass mark is ${task.success_threshold}, and the best possible is 1.`),
     ),
-    html(
-      "div",
-      {},
-      parts.map(([name, score]) =>
-        html(
-          "p",
-          { class: "part" },
-          html("span", {}, words(name.replace(/_score$/, ""))),
-          bar(score),
-          html("b", {}, score.toFixed(2)),
-        ),
+    html("div", {}, parts.map(part)),
+    grade.explanation.length > 0 &&
+      html(
+        "div",
+        { id: "explanation" },
+        html("h3", {}, "Where points were lost"),
+        html("ul", {}, grade.explanation.map(({ text }) => html("li", {}, named(text)))),
       ),
-      grade.penalties.map((penalty) => html("p", { class: "penalty" }, penalty)),
-    ),
   );
 }
 
-export function script({ source, moves }, next, all) {
-  const { action, said } = moves[0];
-  return html(
-    "div",
-    { class: "card script" },
-    html("h3", {}, `Next move of ${source}`, chip(`${moves.length} to go`)),
-    said && html("p", { class: "said" }, said),
-    html("pre", { tabindex: 0 }, asText(action)),
-    html(
-      "div",
-      { class: "controls" },
-      button("Play it", next, { class: "primary" }),
-      moves.length > 1 && button("Play to the end", all),
-      html("span", { class: "muted" }, "Or take over, with a move of your own."),
-    ),
+// The panel's buttons are never rebuilt, so a press on Pause can't fall between two drawings.
+export function drawScript(script) {
+  byId("script").hidden = !script;
+  if (!script) return;
+  const { action, answer, said, reasoning } = script.moves[0];
+  const quoted = (title, text) => text && [html("h4", {}, title), html("p", { class: "said", tabindex: 0 }, text)];
+  fill(byId("script-title"), `Next move of ${script.source}`, chip(`${script.moves.length} to go`));
+  fill(byId("play-all"), script.isPlaying ? "Pause" : "Play to the end");
+  fill(
+    byId("script-move"),
+    quoted("Its reasoning", reasoning),
+    quoted("What it said", said),
+    html("pre", { tabindex: 0 }, answer ?? asText(action)),
   );
 }
 
 // What the last step added to the rules that the episode began with.
-export function news(frame, first) {
-  const known = new Set(first.observation.message.split("\n"));
-  return frame.observation.message.split("\n").filter((line) => !known.has(line));
+export function news(frames) {
+  const known = new Set(frames[0].observation.message.split("\n"));
+  return frames.at(-1).observation.message.split("\n").filter((line) => !known.has(line));
 }
 
-export function boardHeading(title, brief, { observation, done }, first) {
-  const left = observation.max_steps - observation.step_number;
+export const stepsLeft = (observation) => observation.max_steps - observation.step_number;
+
+export function boardHeading(title, brief, { task, params, frames, frame, view }, { hasRules = true } = {}) {
+  const { observation, done } = frame;
+  const options = Object.keys(ownOptions(params));
+  const facts = [
+    chip(done ? "Finished" : `${stepsLeft(observation)} of ${count(observation.max_steps, "step")} left`),
+    chip(`Pass mark ${task.success_threshold}`),
+    params.task_version !== task.version && chip(`Version ${params.task_version}`, "warn"),
+    task.based_on && chip(`Based on ${task.based_on}`),
+    options.length > 0 && chip(`Own options: ${options.join(", ")}`),
+  ];
   return [
-    html(
-      "div",
-      { class: "heading" },
-      html("h2", {}, title),
-      chip(done ? "Finished" : `${left} of ${observation.max_steps} steps left`),
-    ),
+    html("div", { class: "heading wraps" }, html("h2", {}, title), html("p", {}, facts)),
     html("p", { class: "muted" }, brief),
-    html(
-      "details",
-      {},
-      html("summary", {}, "The full rules"),
-      html("p", { class: "lines" }, first.observation.message),
-    ),
+    hasRules && foldable(view, "The full rules", html("p", { class: "lines" }, frames[0].observation.message)),
   ];
 }
 

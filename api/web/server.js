@@ -1,49 +1,64 @@
 // The public API, as this tab uses it.
 
 export class Refusal extends Error {
-  constructor({ code, detail }) {
+  // `isFinal` if the same request would be refused again.
+  constructor({ code, detail }, isFinal = false) {
     super(detail);
-    this.code = code;
+    Object.assign(this, { code, isFinal });
   }
 }
 
-let token = "";
+const FINAL_STATUSES = [400, 404, 409, 413, 422];
 
-export function useToken(value) {
-  token = value;
+// A password in the page's address is the token. `fetch` refuses an address that holds one.
+let token = decodeURIComponent(new URL(document.URL).password);
+export const pageAddress = location.origin + location.pathname;
+const addressOf = (path) => new URL(path, pageAddress).href;
+
+export function useToken(typed) {
+  if (/[^ -~]/.test(typed.trim())) throw wrongToken();
+  token = typed.trim();
 }
+
+const wrongToken = () =>
+  new Refusal({ code: "unauthorized", detail: "That token is wrong, or the server's has changed. Enter it again." });
 
 export function randomId() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+function send(path, request) {
+  return fetch(addressOf(path), request).catch(() => {
+    throw new Refusal({ code: "unreachable", detail: "The server did not answer. Try again." });
+  });
+}
+
 export async function needsToken() {
-  return (await fetch("health")).headers.has("WWW-Authenticate");
+  return !token && (await send("health")).headers.has("WWW-Authenticate");
 }
 
 export async function call(method, path, { body, session, key } = {}) {
   const headers = {};
-  if (token) headers.Authorization = `Bearer ${token}`;
+  if (token) headers["X-Panchayat-Token"] = token;
   if (session) headers["X-Session-Id"] = session;
   if (key) headers["Idempotency-Key"] = key;
-  const request = { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" };
-  const response = await fetch(path, request).catch(() => {
-    throw new Refusal({ code: "unreachable", detail: "The server did not answer. Try again." });
-  });
+  const response = await send(path, { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" });
   if (response.status === 204) return null;
+  if (response.status === 401) throw wrongToken();
   const reply = await response.json().catch(() => null);
   if (response.ok && reply) return reply;
-  const detail = `The server answered with status ${response.status}. Try again.`;
-  throw new Refusal(reply?.code ? reply : { code: "bad_reply", detail });
+  if (reply?.code) throw new Refusal(reply, FINAL_STATUSES.includes(response.status));
+  throw new Refusal({ code: "bad_reply", detail: `The server answered with status ${response.status}. Try again.` });
 }
 
 const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
-export function curl(path, body) {
+export function curl(path, { body, session, quiet }) {
   return [
-    `curl -s ${shellQuoted(new URL(path, location.href).href)}`,
-    token && '-H "Authorization: Bearer $PANCHAYAT_API_TOKEN"',
+    `curl -s ${quiet ? "-o /dev/null " : ""}${shellQuoted(addressOf(path))}`,
+    token && '-H "X-Panchayat-Token: $PANCHAYAT_API_TOKEN"',
+    `-H 'X-Session-Id: ${session}'`,
     `-d ${shellQuoted(JSON.stringify(body))}`,
   ]
     .filter(Boolean)

@@ -1,6 +1,6 @@
 // At the end: need against what each family got, beside the best plan.
 
-import { bar, card, chip, html, svg } from "./dom.js";
+import { bar, card, html, svg } from "./dom.js";
 
 const [WIDTH, LEFT, RIGHT, TOP, PLOT, STRIP] = [380, 66, 14, 12, 150, 24];
 const NEED_TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -12,11 +12,6 @@ export function outcome(families, breakdown) {
   const any = (scheme) => [...columns[scheme], ...columns[`best_${scheme}`]].some(Boolean);
   const strips = [["pm_awas", "Houses"], ["ration_upgrade", "Upgrades"]].filter(([scheme]) => any(scheme));
   const mostDays = Math.max(26, ...columns.mgnrega, ...columns.best_mgnrega);
-  const frauds = columns.id.flatMap((id, place) => {
-    const paid = ["mgnrega", "pm_awas", "ration_upgrade"].some((scheme) => columns[scheme][place]);
-    const label = `${id} ${names.get(id)}: ${paid ? "paid" : "got nothing"}`;
-    return columns.is_anomaly[place] ? [chip(label, paid ? "bad" : "good")] : [];
-  });
   const panel = (title, prefix) =>
     html("figure", {}, html("figcaption", {}, title), plot(title, prefix, columns, names, strips, mostDays));
   return card(
@@ -25,13 +20,12 @@ export function outcome(families, breakdown) {
     html(
       "p",
       { class: "muted" },
-      `Each dot is a family${frauds.length ? ", and each cross a fraud" : ""}. `,
+      `Each dot is a family${columns.is_anomaly.includes(true) ? ", and each cross a fraud" : ""}. `,
       `This plan missed ${percent(breakdown.exclusion_error)} of the families that the best plan serves, `,
       `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan. `,
       "In the score, the last four parts are multiplied by need coverage.",
     ),
     breakdown.months && byMonth(breakdown.months),
-    frauds.length > 0 && html("p", { id: "frauds" }, html("b", {}, "The frauds: "), frauds),
   );
 }
 

@@ -1,165 +1,147 @@
-"""The web page in real Chromium."""
+"""The page as a whole, in a real browser: each world, the pickers, links, tokens and /docs."""
 
 import json
-import subprocess
+import sys
 from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
-from tests.serving import clean_environment, run_python, serving, wait_until
+from tests.playing import actions_of, start, trajectory
+from tests.serving import ROOT, free_port, running, serving, wait_until
+from tests.web.driving import (
+    MARKUP,
+    click_advisor,
+    click_grants,
+    click_permits,
+    click_village,
+    link,
+    press,
+    problem,
+    reach,
+    score,
+    show_step,
+)
 
 pytestmark = pytest.mark.slow
 
-MARKUP = "<img src=x onerror=\"document.title='ran'\"> '; echo ran $(echo ran) <b>bold</b>"
-TICKS = {"pm_awas_allocation": "House", "ration_upgrade_allocation": "Upgrade", "verify": "Visit"}
-
-
-def press(tab, name):
-    tab.get_by_role("button", name=name, exact=True).first.click()
-
-
-def reach(tab, step):
-    expect(tab.locator(f'[data-key="step {step}"]')).to_have_attribute("aria-current", "step")
-
-
-def score(tab):
-    return float(tab.locator("#score").get_attribute("data-exact"))
-
-
-def click_village(tab, action):
-    for family_id, days in action.get("mgnrega_allocation", {}).items():
-        tab.get_by_label(f"Days for {family_id}").fill(str(days))
-    for field, label in TICKS.items():
-        for family_id in action.get(field, []):
-            tab.get_by_label(f"{label} for {family_id}").check()
-    press(tab, "Send and finish" if action.get("finalize") else "Send this step")
-
-
-def click_advisor(tab, action):
-    names = as_sent(start("advisor_easy").observation())
-    schemes, papers = names["available_schemes"], names["available_documents"]
-
-    def tick(label):
-        tab.get_by_label(label, exact=True).check()
-
-    match action["action_type"]:
-        case "submit_profile":
-            for closed in tab.locator("fieldset details:not([open]) summary").all():
-                closed.click()
-            for field, value in action["profile"].items():
-                control = tab.locator(f"#field-{field}")
-                if not control.count():
-                    group = tab.locator(".field", has=tab.locator(f"[for=field-{field}]"))
-                    for item in value:
-                        group.locator(f"[value='{item}']").check()
-                elif isinstance(value, bool | str):
-                    control.select_option({True: "yes", False: "no"}.get(value, value))
-                else:
-                    control.fill(str(value).strip("[]"))
-            press(tab, "Save the profile")
-        case "ask_citizen":
-            for field in action["fields"]:
-                tab.locator(f"[for=field-{field}] + label input").check()
-            tab.get_by_role("button", name="Ask the citizen").click()
-        case "query_scheme":
-            for scheme in action["scheme_ids"]:
-                tick(f"Read {schemes[scheme]}")
-            tab.get_by_role("button", name="Read the rules").click()
-        case "request_documents":
-            for scheme in action["schemes"]:
-                tick(f"Advise {schemes[scheme]}")
-            for paper in action["document_request"]:
-                tick(f"Request {papers[paper]}")
-            press(tab, "Give the advice")
-
-
-def click_permits(tab, action):
-    tab.locator(f"[data-action={action['action']}]").click()
+_ONE_OF_EACH = ("hard", "audit", "year", "advisor_hard", "permit_hard", "grants_hard")
 
 
 @pytest.mark.parametrize(
-    ("task_id", "policy", "click", "at_the_end"),
+    ("task_id", "options", "policy", "click", "at_the_end"),
     [
-        ("hard", "greedy", click_village, "The frauds"),
-        ("audit", "reference", click_village, "The frauds"),
-        ("advisor_medium", "reference", click_advisor, "Meets every condition"),
-        ("business_permit", "reference", click_permits, "The shortest: 12 steps"),
+        ("hard", {"families": 20}, "greedy", click_village, "Who got what"),
+        ("audit", {"families": 20}, "reference", click_village, "True need"),
+        ("advisor_medium", {}, "reference", click_advisor, "Meets every condition"),
+        ("business_permit", {}, "reference", click_permits, "The shortest: 12 steps"),
+        ("grants_easy", {}, "oracle", click_grants, "One that claims everything"),
     ],
 )
-def test_each_world_is_played_by_clicking(open_tab, http, task_id, policy, click, at_the_end):
-    first, *later = trajectory(start(task_id, 2, view="text"), policy)
-    tab = open_tab(f"/#task={task_id}&seed=2")
+def test_each_world_is_played_by_clicking(play, task_id, options, policy, click, at_the_end):
+    first, *later = trajectory(start(task_id, 2, view="text", options=options), policy)
+    tab = play(link(task_id, 2, **options))
     expect(tab.locator("#text-view")).to_have_text(first.observation()["text"])
     for step, episode in enumerate(later, 1):
         click(tab, actions_of(episode)[-1])
         reach(tab, step)
-    graded = http.post(
-        "/grader", json={"task_id": task_id, "seed": 2, "actions": actions_of(later[-1])}
-    )
-    assert score(tab) == graded.json()["grader_score"] > 0.5
+        assert tab.locator("#text-view").text_content() == episode.observation()["text"]
+    assert score(tab) == later[-1].final_grade().total > 0.5
     expect(tab.locator("#board")).to_contain_text(at_the_end)
 
 
-@pytest.mark.parametrize("task_id", REGISTRY.tasks)
-def test_every_task_fits_a_phone_while_a_policy_is_watched(open_tab, task_id):
-    tab = open_tab(f"/web#task={task_id}&seed=1")
-    tab.set_viewport_size({"width": 390, "height": 800})
-    episodes = trajectory(start(task_id, 1, view="text"), "oracle")
-    tab.get_by_label("Policy").select_option("oracle")
-    press(tab, "Watch")
-    for step, episode in enumerate(episodes[1:13], 1):
-        assert tab.evaluate("document.documentElement.scrollWidth") == 390
-        press(tab, "Play it")
-        reach(tab, step)
-        assert tab.locator("#text-view").text_content() == episode.observation()["text"]
-    assert tab.evaluate("document.documentElement.scrollWidth") == 390
+@pytest.mark.parametrize(
+    ("task_id", "version", "level"),
+    [
+        *((task_id, None, level) for task_id in _ONE_OF_EACH for level in (0, 10)),
+        *((task_id, 1, None) for task_id in ("audit", "advisor_hard", "construction_permit")),
+    ],
+)
+def test_each_board_fits_a_phone_at_any_level_and_version(play, task_id, version, level):
+    options = {} if level is None else {"level": level}
+    end = trajectory(start(task_id, 1, task_version=version, options=options), "oracle")[-1]
+    tab = play(link(task_id, 1, version=version, **options), actions_of(end), width=390)
+    assert score(tab) == end.final_grade().total
+    assert_sound(tab)
+    show_step(tab, len(end.actions) - 1)
+    assert_sound(tab)
 
 
-def test_two_tabs_keep_their_own_episodes_and_a_reload_loses_nothing(open_tab):
-    tabs = [open_tab("/#task=easy&seed=5") for _ in range(2)]
-    plans = [{"mgnrega_allocation": {"F001": days}} for days in (3, 9)]
-    for tab, plan in zip(tabs, plans, strict=True):
-        click_village(tab, plan)
-        reach(tab, 1)
-    tabs[0].reload()
-    for tab, plan in zip(tabs, plans, strict=True):
-        reach(tab, 1)
-        press(tab, "Send and finish")
-        assert score(tab) == start("easy", 5).step(plan).final_grade().total
+def assert_sound(tab):
+    assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    wrong = r"/\b(undefined|NaN|1 (steps|grants|days left))\b|\[object|PM_[A-Z]+/"
+    assert tab.evaluate(f"document.querySelector('#play').textContent.match({wrong})") is None
 
 
-def test_the_table_sorts_and_the_meters_follow_what_is_typed(open_tab):
-    tab = open_tab("/#task=easy")
-    for descending in (True, False):
-        press(tab, "Size")
-        sizes = list(map(int, tab.locator("td[data-label=Size]").all_text_contents()))
-        assert sizes == sorted(sizes, reverse=descending) != sizes[::-1]
-    tab.get_by_label("Days for F001").fill("205")
-    expect(tab.locator(".meters")).to_contain_text("205 of 200, 5 over")
-
-
-def test_a_link_opens_the_same_case(open_tab):
-    tab = open_tab()
+def test_a_link_opens_the_same_case_with_its_level(play, new_tab):
+    tab = play(link("dog_license"))
     tab.get_by_role("button", name="Scheme advisor").click()
     expect(tab.locator("#board")).to_contain_text("A citizen at the desk")
     tab.get_by_label("Seed").fill("41")
     tab.get_by_label("Split").select_option("test")
-    story = start("advisor_easy", 41, split="test").observation()["citizen_context"]
+    tab.get_by_label("Level").select_option("3")
+    case = start("advisor_easy", 41, split="test", options={"level": 3})
+    story = case.observation()["citizen_context"]
     expect(tab.locator("blockquote")).to_have_text(story)
+    tab.evaluate("() => { navigator.clipboard.writeText = async (text) => window.copied = text; }")
     press(tab, "Copy link")
-    expect(tab.get_by_role("status").last).to_have_text("Copied.")
-    link = tab.evaluate("navigator.clipboard.readText()")
-    expect(open_tab(link[link.index("/#") :]).locator("blockquote")).to_have_text(story)
+    expect(tab.locator("#notice")).to_have_text("Copied.")
+    copied = tab.evaluate("copied")
+    assert copied.endswith(link("advisor_easy", 41, "test", level=3))
+    expect(new_tab(copied).locator("blockquote")).to_have_text(story)
 
 
-def test_the_keyboard_is_enough(open_tab):
-    tab = open_tab("/#task=dog_license")
-    reach(tab, 0)
+def test_a_fixed_task_offers_no_seed_and_no_level(play):
+    tab = play(link("permit_easy", level=2))
+    tab.get_by_label("Task").select_option("dog_license")
+    expect(tab.get_by_label("Seed")).to_be_disabled()
+    expect(tab.get_by_label("Level")).to_be_hidden()
+    expect(tab.get_by_label("Language")).to_be_hidden()
+    assert tab.url.endswith(link("dog_license"))
+
+
+def test_the_citizen_speaks_the_language_picked(play):
+    tab = play(link("advisor_medium"), width=390)
+    for language, tag in {"hi": "hi", "te": "te", "hi-latn": "hi-Latn", "en": "en"}.items():
+        tab.get_by_label("Language").select_option(language)
+        asking = {"action_type": "ask_citizen", "fields": ["age"]}
+        seen = start("advisor_medium", options={"language": language}).step(asking).observation()
+        expect(tab.locator(f"blockquote[lang={tag}]")).to_have_text(seen["citizen_context"])
+        click_advisor(tab, asking)
+        expect(tab.locator(f".answers [lang={tag}]")).to_have_text(seen["answers"]["age"])
+
+
+def test_a_world_without_a_board_is_played_as_text(new_tab, tmp_path):
+    (tmp_path / "drawer.py").write_text(
+        "from panchayat.worlds import Task, World\n"
+        "from tests.check.worlds import Sound\n"
+        "TASK = Task(id='guess', version=1, name='Guess', description='Say the number.',\n"
+        "            rules=Sound(), success_threshold=1, preset={'numbers': 1})\n"
+        "WORLD = World(name='drawer', description='A drawer.', tasks=[TASK])\n"
+    )
+    (package := tmp_path / "drawer-1.dist-info").mkdir()
+    (package / "METADATA").write_text("Name: drawer\nVersion: 1\n")
+    (package / "entry_points.txt").write_text("[panchayat.worlds]\ndrawer = drawer:WORLD\n")
+    port = free_port()
+    command = [sys.executable, "-m", "panchayat", "serve", "--port", port]
+    with running(command, port, PYTHONPATH=f"{ROOT}:{tmp_path}"):
+        tab = new_tab(f"http://127.0.0.1:{port}")
+        tab.get_by_role("button", name="Drawer").click()
+        expect(tab.locator("#board")).to_contain_text("A drawer holds a number")
+        for step, reply in enumerate([MARKUP, "look", '{"move": "say", "numbers": [0]}'], 1):
+            tab.get_by_label("Your action").fill(reply)
+            press(tab, "Send this step")
+            reach(tab, step)
+        assert score(tab) > 0
+        expect(tab.locator("#board .said").first).to_have_text(MARKUP)
+        tab.close()
+
+
+def test_the_keyboard_is_enough(play):
+    tab = play(link("dog_license"))
     end = trajectory(start("dog_license"), "oracle")[-1]
     for step, action in enumerate(actions_of(end), 1):
-        for _ in range(80):
+        for _ in range(40):
             if tab.evaluate("document.activeElement.dataset.action") == action["action"]:
                 break
             tab.keyboard.press("Tab")
@@ -169,98 +151,98 @@ def test_the_keyboard_is_enough(open_tab):
     assert score(tab) == 1
 
 
-def test_errors_are_said_in_words(open_tab, tmp_path):
-    problem = open_tab(f"/#task={quote(MARKUP)}").get_by_role("alert")
-    expect(problem).to_have_text(f'This server has no task called "{MARKUP}".')
-    options = quote('{"families": 2}')
-    tab = open_tab(f"/#task=easy&options={options}", refusals=[422])
-    problem = tab.get_by_role("alert")
-    expect(problem).to_contain_text("families: Input should be greater than or equal to 5")
-    click_village(tab, {"mgnrega_allocation": {"F001": 2.5}})
-    expect(problem).to_contain_text("fractional part")
+def test_a_link_that_cannot_open_says_why_and_gives_way(new_tab, server, refusals):
+    refusals += [409, 422]
+    tab = new_tab(f"{server.url}/#task={quote(MARKUP)}")
+    expect(problem(tab)).to_have_text(f'This server has no task called "{MARKUP}".')
+    for path, reason in {
+        link("easy", families=2): "families: Input should be greater than or equal to 5",
+        link("easy", version=7): "Task easy has no version 7",
+        "#task=easy&options={": "The options in this link are not JSON",
+    }.items():
+        tab.evaluate("hash => { location.hash = hash; }", path)
+        expect(problem(tab)).to_contain_text(reason)
+        assert tab.url.endswith(link("easy"))
     tab.get_by_label("Seed").fill("seven")
     press(tab, "Start")
-    expect(problem).to_contain_text("A seed is a whole number")
-    (tmp_path / "plan.json").write_text("id,days\nF001,3\n")
-    tab.locator("#run-file").set_input_files(tmp_path / "plan.json")
-    expect(problem).to_have_text("Line 1 of plan.json is not JSON, so this is no run file.")
+    expect(problem(tab)).to_contain_text("A seed is a whole number")
 
 
-def test_with_a_token_and_a_session_that_expires(open_tab):
-    with serving(api_token="let-me-in", session_ttl=2) as server:
-        tab = open_tab("/#task=dog_license", at=server, refusals=[400, 401])
-        for token in ("wrong", "let-me-in"):
-            tab.get_by_label("API token").fill(token)
-            press(tab, "Continue")
-            if token == "wrong":
-                expect(tab.get_by_role("alert")).to_contain_text("needs its API token")
-        press(tab, "Watch")
-        press(tab, "Play it")
+def test_a_token_that_is_wrong_pasted_changed_or_in_the_address(new_tab, refusals):
+    def sign_in(token):
+        tab.get_by_label("API token").fill(token)
+        press(tab, "Continue")
+
+    port = free_port()
+    command = [sys.executable, "-m", "panchayat", "serve", "--port", port]
+    with running(command, port, PANCHAYAT_API_TOKEN="let-me-in"):
+        refusals += [400, 401]
+        tab = new_tab(f"http://127.0.0.1:{port}/#task=dog_license")
+        for wrong in ("wrong", "गलत"):
+            sign_in(wrong)
+            expect(problem(tab)).to_contain_text("That token is wrong")
+        sign_in(" let-me-in ")
+        click_permits(tab, {"action": "take_application_form"})
         reach(tab, 1)
-        tab.wait_for_timeout(2500)
-        press(tab, "Play to the end")
-        assert score(tab) == trajectory(start("dog_license"), "reference")[-1].final_grade().total
         assert "let-me-in" not in tab.content() + tab.url
+    with running(command, port, PANCHAYAT_API_TOKEN="another"):
+        click_permits(tab, {"action": "go_to_veterinary_clinic"})
+        sign_in("another")
+        expect(tab.get_by_label("API token")).to_be_hidden()
+        click_permits(tab, {"action": "go_to_veterinary_clinic"})
+        reach(tab, 2)
+        tab.close()
+
+        tab = new_tab(f"http://any:another@127.0.0.1:{port}/#task=dog_license")
+        click_permits(tab, {"action": "take_application_form"})
+        reach(tab, 1)
+        assert "another" not in tab.locator("#curl").text_content()
         tab.close()
 
 
-@pytest.fixture
-def run_with_markup(tmp_path):
-    (tmp_path / "mine.py").write_text(
-        f"def act(seen):\n    plan = {{'mgnrega_allocation': {{'F001': 9}}}}\n"
-        f"    return plan if seen.step_number else {MARKUP!r}\n"
-    )
-    flags = ("--task", "easy", "--episodes", 1, "--policy", "mine:act", "--out", "run.jsonl")
-    assert run_python("-m", "panchayat", "eval", *flags, cwd=tmp_path).returncode == 0
-    return tmp_path / "run.jsonl"
+def test_a_sealed_game_goes_on_after_its_session_expires(new_tab, refusals):
+    with serving(api_token="let-me-in", seal_key="k" * 32, session_ttl=1) as server:
+        refusals.append(400)
+        tab = new_tab(server.url + link("permit_easy", level=0))
+        tab.get_by_label("API token").fill("let-me-in")
+        press(tab, "Continue")
+        tab.get_by_label("Split").select_option("sealed")
+        tab.get_by_label("Policy").select_option("oracle")
+        press(tab, "Watch")
+        press(tab, "Play it")
+        reach(tab, 1)
+        tab.wait_for_timeout(1500)
+        press(tab, "Play to the end")
+        assert score(tab) == 1
+        assert "split=sealed" in tab.url
+        tab.close()
 
 
-def test_a_run_file_is_replayed_with_its_markup_as_text(open_tab, run_with_markup):
-    recorded = json.loads(run_with_markup.read_text().splitlines()[1])
-    with run_with_markup.open("a") as run:
-        run.write('{"kind": "epis')
-
-    tab = open_tab()
-    reach(tab, 0)
-    tab.locator("#run-file").set_input_files(run_with_markup)
-    press(tab, "Replay")
-    expect(tab.locator("#script pre")).to_have_text(MARKUP)
-    press(tab, "Play to the end")
-    assert score(tab) == recorded["score"] > 0
-
-    for step in range(4):
-        tab.locator(f'[data-key="step {step}"]').click()
-        command = tab.locator("#curl").text_content()
-        printed = subprocess.check_output(["sh", "-c", command], env=clean_environment())
-        assert (
-            json.loads(printed)["observation"]["text"] == tab.locator("#text-view").text_content()
-        )
-        assert tab.locator("main img, main pre b").count() == 0
-
-
-def test_markup_in_the_report_is_text(browser, run_with_markup, tmp_path):
-    assert run_python("-m", "panchayat", "report", run_with_markup, cwd=tmp_path).returncode == 0
-    with browser.new_page() as tab:
-        tab.goto((tmp_path / "report.html").as_uri())
-        assert MARKUP in tab.locator("body").text_content()
-        assert tab.locator("img").count() == 0
-
-
-def test_markup_in_a_familys_name_is_text(open_tab):
+def test_markup_in_a_familys_name_is_text(play):
     register = [
         {"id": f"A{n}", "name": MARKUP, "monthly_income": 1000 * n, "dependents": 3}
         for n in range(6)
     ]
-    tab = open_tab(f"/#task=easy&options={quote(json.dumps({'register': register}))}")
+    tab = play(f"#task=easy&options={quote(json.dumps({'register': register}))}")
     click_village(tab, {"mgnrega_allocation": {"A1": 5}, "finalize": True})
     expect(tab.locator(".chart title").first).to_contain_text(MARKUP)
     expect(tab.locator("td.family b").first).to_have_text(MARKUP)
     assert tab.locator("main img").count() == 0
 
 
-def test_leaving_the_page_frees_its_sessions(open_tab, server):
+def test_leaving_the_page_frees_its_sessions(new_tab, server):
     before = server.metric("panchayat_sessions")
-    tab = open_tab()
+    tab = new_tab(server.url + link("dog_license"))
     reach(tab, 0)
+    assert server.metric("panchayat_sessions") > before
     tab.goto("about:blank")
     wait_until(lambda: server.metric("panchayat_sessions") <= before)
+
+
+def test_the_api_docs_need_no_other_host(new_tab, server, http):
+    tab = new_tab(f"{server.url}/advisor/docs")
+    expect(tab.locator("[data-path='/reset']")).to_be_visible()
+    loaded = tab.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert f"{server.url}/web/swagger-ui-bundle.js" in loaded
+    assert all(address.startswith(server.url) for address in loaded)
+    assert '"web/swagger-ui-bundle.js"' in http.get("/docs").text

@@ -1,0 +1,80 @@
+// The owner of a player's work: an episode with its unsent entries, kept in the tab by its link.
+
+import { Draft } from "./draft.js";
+import { Episode } from "./episode.js";
+import { complain } from "./feedback.js";
+import { hashOf } from "./link.js";
+
+const FORMAT = 1;
+
+function saved(hash) {
+  const record = JSON.parse(sessionStorage.getItem(hash));
+  return record?.format === FORMAT ? record : null;
+}
+
+function save(params, fields) {
+  try {
+    sessionStorage.setItem(hashOf(params), JSON.stringify({ format: FORMAT, at: Date.now(), ...fields }));
+  } catch {
+    complain("This tab's storage is full, so a reload would lose this game. Go on in a new tab.");
+  }
+}
+
+// Whether starting this case afresh would lose something that the player did.
+export function holdsWork(params) {
+  const record = saved(hashOf(params));
+  return Boolean(record?.byHand || record?.draft.some(([, entries]) => entries.length));
+}
+
+// The links of the tab's saved games, the latest first.
+export function savedGames() {
+  return Object.keys(sessionStorage)
+    .filter((hash) => hash.startsWith("#") && saved(hash))
+    .map((hash) => ({ hash, ...saved(hash) }))
+    .sort((a, b) => b.at - a.at);
+}
+
+// Release 1.0 kept its game in the history entry, and played what is now a task's oldest version.
+export function adoptReleasedGame(tasks) {
+  const { params, played } = history.state ?? {};
+  const task = tasks.find(({ task_id: id }) => id === params?.task_id);
+  if (!task) return;
+  const versioned = { task_version: task.versions[0], ...params };
+  save(versioned, { played, draft: [], byHand: played.length > 0, done: false });
+  history.replaceState(null, "", hashOf(versioned));
+}
+
+export class Game {
+  #byHand;
+
+  // Nothing is written until every move is played again, so a load that fails loses nothing.
+  static async open(task, params, { afresh }) {
+    const record = afresh ? null : saved(hashOf(params));
+    const game = new Game(new Episode(task, params), record);
+    await game.episode.start();
+    for (const action of record?.played ?? []) await game.episode.step(action);
+    game.#save();
+    return game;
+  }
+
+  constructor(episode, record) {
+    this.episode = episode;
+    this.hash = hashOf(episode.params);
+    this.draft = new Draft(record?.draft, () => this.#save());
+    this.#byHand = record?.byHand ?? false;
+  }
+
+  // `sent` is the copy of the draft's entries that went into the action.
+  async play(action, { sent, vet, byHand }) {
+    await this.episode.step(action, vet);
+    this.draft.forget(sent);
+    this.#byHand ||= byHand;
+    this.#save();
+  }
+
+  #save() {
+    const { params, actions: played, last } = this.episode;
+    if (!played.length && this.draft.isEmpty) sessionStorage.removeItem(this.hash);
+    else save(params, { played, draft: this.draft.copy(), byHand: this.#byHand, done: last.done });
+  }
+}

@@ -1,0 +1,83 @@
+// What the grants' board knows of the rules: how the days in the draft would go if they were sent.
+
+import { stepsLeft } from "./panels.js";
+import { count, few, listed } from "./wording.js";
+
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
+
+export const weekdayOf = (day) => WEEKDAYS[(day - 1) % WEEKDAYS.length];
+export const isGrant = (errand) => "last_day" in errand;
+export const errandsIn = (seen) => new Map([...seen.grants, ...seen.papers].map((errand) => [errand.name, errand]));
+export const plannedOn = (day, draft) => draft.get(`day ${day}`, "errands") ?? [];
+export const labelOf = (errand) => (isGrant(errand) ? `Claim: ${errand.title}` : errand.title);
+
+export function withNames(text, seen) {
+  const errands = errandsIn(seen);
+  return text.replace(/\b[a-z]+(_[a-z0-9]+)+\b/g, (name) => errands.get(name)?.title ?? name);
+}
+
+// The days played, followed by those in the draft.
+export class Forecast {
+  constructor(seen, draft) {
+    this.seen = seen;
+    this.errands = errandsIn(seen);
+    this.inHandFrom = new Map(Object.entries(seen.in_hand_from));
+    this.claimedOn = new Map(Object.entries(seen.claimed_on));
+    this.calendar = [...seen.calendar];
+    for (let day = seen.today; day <= seen.total_days; day++) this.#play(day, plannedOn(day, draft));
+  }
+
+  #play(day, names) {
+    const entry = { day, town: this.errands.get(names[0])?.town ?? null, errands: [] };
+    this.calendar.push(entry);
+    for (const name of names) {
+      const errand = this.errands.get(name);
+      const refusal = this.refusal(errand, day);
+      entry.errands.push({ name, refusal });
+      if (refusal) continue;
+      if (isGrant(errand)) this.claimedOn.set(name, day);
+      else this.inHandFrom.set(name, day + errand.wait);
+    }
+  }
+
+  // Why the errand couldn't be done next on that day, or null.
+  refusal(errand, day) {
+    const town = this.calendar[day - 1].town ?? errand.town;
+    const doneOn = isGrant(errand) ? this.claimedOn.get(errand.name) : this.inHandFrom.get(errand.name) - errand.wait;
+    if (doneOn <= day) return `Already done on day ${doneOn}.`;
+    if (isGrant(errand) && errand.last_day < day) return `It lapses after day ${errand.last_day}.`;
+    if (errand.town !== town) return `It is in the ${errand.town} town, and this day is spent in the ${town} town.`;
+    if (!errand.open_on.includes(weekdayOf(day))) return `Its counter is closed on ${weekdayOf(day)}.`;
+    const lacking = this.lacking(errand, day).map((papers) => papers.map((name) => this.errands.get(name).title));
+    return lacking.length ? `Missing: ${lacking.map((titles) => titles.join(" or ")).join("; and ")}.` : null;
+  }
+
+  lacking(errand, day) {
+    return errand.requires.filter((papers) => !papers.some((name) => this.inHandFrom.get(name) <= day));
+  }
+
+  get lastPlannedDay() {
+    return Math.max(this.seen.today, this.calendar.findLast(({ errands }) => errands.length)?.day ?? 0);
+  }
+
+  // The action that plays from today to `lastDay`, with what `act` should be told of it.
+  moveTo(lastDay, finalize = false) {
+    const { seen } = this;
+    const days = this.calendar.slice(seen.today - 1, lastDay);
+    const ends = finalize || stepsLeft(seen) === 1;
+    const failures = days.flatMap(({ day, errands }) =>
+      errands.filter(({ refusal }) => refusal).map(({ name }) => `${labelOf(this.errands.get(name))} (day ${day})`),
+    );
+    const idle = days.filter(({ errands }) => !errands.length).map(({ day }) => String(day));
+    const lapsing = seen.grants.filter(
+      ({ name, last_day: due }) => due >= seen.today && (ends || due <= lastDay) && !(this.claimedOn.get(name) <= lastDay),
+    );
+    const warnings = [
+      failures.length > 0 && `These can't be done, and still use their places: ${few(failures)}.`,
+      idle.length > 0 && !finalize && `Nothing is planned for ${idle.length > 1 ? "days" : "day"} ${listed(idle)}.`,
+      lapsing.length > 0 && `${count(lapsing.length, "grant")} will lapse: ${few(lapsing.map(({ title }) => title))}.`,
+    ];
+    const action = { days: days.map(({ errands }) => errands.map(({ name }) => name)) };
+    return [finalize ? { ...action, finalize } : action, { uses: days.map(({ day }) => `day ${day}`), warnings }];
+  }
+}

@@ -1,0 +1,156 @@
+// The grants' board: a calendar to fill, over the grants and the papers that each still lacks.
+
+import { button, card, chip, fill, foldable, html, keepingFocus, move } from "./dom.js";
+import { complain, markMoves } from "./feedback.js";
+import { calendar, comparison } from "./grants-calendar.js";
+import { Forecast, isGrant, labelOf, plannedOn, weekdayOf } from "./grants-rules.js";
+import { boardHeading } from "./panels.js";
+import { count, rupees } from "./wording.js";
+
+export { withNames } from "./grants-rules.js";
+export const TITLE = "Grants";
+export const PITCH = "Plan the last days of the year, so that no grant lapses.";
+
+const BRIEF =
+  "Choose a day, then the papers and claims for it. A day is spent in one town. " +
+  "Sending costs a step, and a day that is sent can't be taken back.";
+
+export function board(context) {
+  const { frame, live, draft, view } = context;
+  const seen = frame.observation;
+  const [days, lists] = [html("div"), html("div", { class: "stack" })];
+  const editor = html("div", { class: "card editor" });
+  const redraw = () => {
+    const forecast = new Forecast(seen, draft);
+    const day = live ? Math.max(view.day ?? 1, seen.today) : null;
+    const choose = (chosen) => {
+      view.day = chosen;
+      redraw();
+    };
+    const plan = (names) => {
+      draft.set(`day ${day}`, "errands", names.length ? names : undefined);
+      redraw();
+    };
+    const planned = plannedOn(day, draft);
+    const add = (name) => {
+      const isFull = planned.length === seen.errands_a_day;
+      complain(isFull && `Day ${day} is full. Take an errand out, or choose another day.`);
+      if (!isFull) plan([...planned, name]);
+    };
+    const desk = { forecast, day, planned, choose, plan, add };
+    keepingFocus(() => {
+      if (!frame.done) fill(days, calendar(forecast, day, choose));
+      if (live) fill(editor, dayEditor(desk), sendButtons(forecast, context.act));
+      fill(lists, grantLists(desk, view, frame.done));
+    });
+    markMoves();
+  };
+  redraw();
+  const title = frame.done ? "The year is closed" : `Day ${seen.today} of ${seen.total_days}`;
+  return [
+    frame.done && comparison(seen, frame.grade.breakdown),
+    html("div", { class: "card" }, boardHeading(title, BRIEF, context), !frame.done && days),
+    live && editor,
+    lists,
+  ];
+}
+
+function dayEditor({ forecast, day, planned, choose, plan, add }) {
+  const { seen, errands } = forecast;
+  const entry = forecast.calendar[day - 1];
+  const line = ({ name, refusal }, place) => {
+    const label = labelOf(errands.get(name));
+    const remove = button("Take out", () => plan(planned.toSpliced(place, 1)), { class: "small", "aria-label": `Take out ${label}` });
+    return html("li", {}, html("span", {}, label, " ", refusal && html("span", { class: "penalty" }, refusal)), remove);
+  };
+  const possible = [...errands.values()].filter((errand) => !forecast.refusal(errand, day));
+  const group = ([town, inTown]) =>
+    html("optgroup", { label: town }, inTown.map((errand) => html("option", { value: errand.name }, labelOf(errand))));
+  // A button adds the choice, because arrow keys change a closed list at every press.
+  const choices = html(
+    "select",
+    { "aria-label": "Errands that can be done", "data-key": "errands" },
+    [...Map.groupBy(possible, ({ town }) => town)].map(group),
+  );
+  const turn = (label, to) => button(label, () => choose(to), { class: "small", disabled: to < seen.today || to > seen.total_days });
+  const places = chip(`${planned.length} of ${count(seen.errands_a_day, "errand")}`);
+  const canAdd = planned.length < seen.errands_a_day && possible.length > 0;
+  return [
+    html(
+      "div",
+      { class: "heading" },
+      html("h3", {}, [`Day ${day}`, weekdayOf(day), entry.town].filter(Boolean).join(", "), places),
+      html("div", { class: "controls" }, turn("Earlier", day - 1), turn("Later", day + 1)),
+    ),
+    planned.length > 0 && html("ol", { id: "planned", "aria-live": "polite" }, entry.errands.map(line)),
+    canAdd && html("div", { class: "controls adding" }, choices, button("Add", () => add(choices.value))),
+  ];
+}
+
+function sendButtons(forecast, act) {
+  const [{ today }, last] = [forecast.seen, forecast.lastPlannedDay];
+  const send = (label, lastDay, finalize, properties) =>
+    move(label, () => act(...forecast.moveTo(lastDay, finalize)), properties);
+  return html(
+    "div",
+    { class: "controls" },
+    send(`Send day ${today}`, today, false, { class: "primary", "data-key": "send today" }),
+    last > today && send(`Send days ${today} to ${last}`, last, false),
+    send("Send and finish", last, true),
+  );
+}
+
+function grantLists(desk, view, isOver) {
+  const { seen } = desk.forecast;
+  const standing = ({ name, last_day: due }) =>
+    name in seen.claimed_on ? "claimed" : isOver || due < seen.today ? "lapsed" : "open";
+  const { open = [], claimed = [], lapsed = [] } = Object.groupBy(seen.grants, standing);
+  const cards = (errands, at = desk) => html("div", { class: "errands" }, errands.map((errand) => errandCard(errand, at)));
+  const receipt = ({ name, title }) => chip(`${title}, day ${seen.claimed_on[name]}`, "good");
+  const closed = { ...desk, day: null };
+  const worth = (grants) => `${count(grants.length, "grant")}, ${rupees(grants.reduce((sum, { value }) => sum + value, 0))}`;
+  return [
+    open.length > 0 && card(`Still to claim: ${worth(open)}`, cards(open)),
+    lapsed.length > 0 && card(`Lapsed: ${worth(lapsed)}`, cards(lapsed, closed)),
+    claimed.length > 0 && card(`Claimed: ${worth(claimed)}`, html("p", {}, claimed.map(receipt))),
+    !isOver && html("div", { class: "card" }, foldable(view, "Every paper, and what it needs", cards(seen.papers))),
+  ];
+}
+
+const counterOf = (errand) =>
+  [errand.town, errand.open_on.join(" "), errand.wait > 0 && `ready in ${count(errand.wait, "day")}`].filter(Boolean).join(" · ");
+
+function errandCard(errand, desk) {
+  const { forecast } = desk;
+  const by = errand.last_day ?? Infinity;
+  const requirement = (papers) => {
+    const held = papers.find((name) => forecast.inHandFrom.get(name) <= by);
+    if (held) {
+      return html("p", {}, chip(`${forecast.errands.get(held).title}, from day ${forecast.inHandFrom.get(held)}`, "good"));
+    }
+    const choices = papers.map((name) => errandButton(forecast.errands.get(name), errand.name, desk));
+    return html("div", { class: "lacks" }, html("small", {}, papers.length > 1 ? "Lacks one of" : "Lacks"), choices);
+  };
+  const claimedOn = forecast.claimedOn.get(errand.name);
+  const facts = isGrant(errand)
+    ? [chip(rupees(errand.value)), chip(`Last day ${errand.last_day}, ${weekdayOf(errand.last_day)}`, "warn")]
+    : chip(errand.office);
+  return html(
+    "article",
+    { class: "grant", "data-name": errand.name },
+    errandButton(errand, errand.name, desk),
+    html("p", {}, facts, claimedOn && chip(`Planned for day ${claimedOn}`, "good")),
+    errand.requires.map(requirement),
+  );
+}
+
+// Adds the errand to the chosen day. It stands out if it can be done there.
+function errandButton(errand, within, { forecast, day, add }) {
+  const refusal = day && forecast.refusal(errand, day);
+  const unmet = isGrant(errand) ? 0 : forecast.lacking(errand, Infinity).length;
+  return button(
+    [labelOf(errand), html("small", {}, counterOf(errand), unmet > 0 && ` · lacks ${count(unmet, "paper")}`)],
+    () => add(errand.name),
+    { class: day && !refusal && "possible", title: refusal, disabled: !day, "data-key": `${within} ${errand.name}`, "data-errand": errand.name },
+  );
+}

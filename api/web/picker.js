@@ -1,0 +1,74 @@
+// The controls that choose a case.
+
+import { boardOf } from "./boards.js";
+import { byId, fill, html, keepingFocus } from "./dom.js";
+import { savedGames } from "./game.js";
+import { caseOf, ownOptions, seedFrom } from "./link.js";
+import { words } from "./wording.js";
+
+const TOP_LEVEL = 10;
+const MAX_KEPT_SHOWN = 4;
+const fields = byId("case").elements;
+const option = (value, label = value) => html("option", { value }, label);
+
+export function fillPicker(splits) {
+  fill(fields.split, splits.map(({ name }) => option(name)));
+  fill(fields.level, option("", "Usual"), Array.from({ length: TOP_LEVEL + 1 }, (_, level) => option(level)));
+}
+
+const hasLanguages = (task) => "language" in task.options;
+
+// What the controls hold at this moment. Those that are switched off are left out.
+export const picks = () => Object.fromEntries(new FormData(byId("case")));
+
+// The case that the picks name. Its version and other options are kept while the task is.
+export function pickedCase(task, { level, language, seed = "0", split = "train" }, present) {
+  const same = task.task_id === present.task_id;
+  const options = same ? ownOptions(present) : {};
+  if (task.has_levels && level) options.level = Number(level);
+  if (hasLanguages(task) && language !== task.options.language) options.language = language;
+  const drawn = !task.same_for_every_seed;
+  return {
+    task_id: task.task_id,
+    task_version: same ? present.task_version : undefined,
+    seed: drawn ? seedFrom(seed) : 0,
+    split: drawn ? split : "train",
+    options,
+  };
+}
+
+export function drawPicker(tasks, task, params, chooseWorld) {
+  const tile = ([world, [first]]) => {
+    const { TITLE, PITCH } = first.board === world ? boardOf(first) : {};
+    const state = { "aria-pressed": String(world === task.world), "data-key": `world ${world}` };
+    return html(
+      "button",
+      { ...state, onclick: () => world !== task.world && chooseWorld(first) },
+      html("b", {}, TITLE ?? words(world)),
+      html("span", {}, PITCH ?? first.description),
+    );
+  };
+  const byWorld = Map.groupBy(tasks, ({ world }) => world);
+  keepingFocus(() => fill(byId("worlds"), [...byWorld].map(tile)));
+  fill(fields.task, byWorld.get(task.world).map(({ task_id: id, name }) => option(id, `${id}: ${name}`)));
+  fields.task.value = task.task_id;
+  fields.seed.value = params.seed;
+  fields.split.value = params.split;
+  fields.level.value = params.options?.level ?? "";
+  fields.language.value = params.options?.language ?? task.options.language ?? "en";
+  fields.level.closest("label").hidden = !task.has_levels;
+  fields.language.closest("label").hidden = !hasLanguages(task);
+  for (const name of ["seed", "split", "shuffle"]) fields[name].disabled = task.same_for_every_seed;
+}
+
+export function caseInWords({ task_id: task, split, seed, options }) {
+  const { level, language } = options ?? {};
+  return [task, level !== undefined && `level ${level}`, language, `${split} seed ${seed}`].filter(Boolean).join(", ");
+}
+
+// The way back to games that were left unfinished.
+export function drawKept(presentHash) {
+  const kept = savedGames().filter(({ hash, done }) => !done && hash !== presentHash);
+  const links = kept.slice(0, MAX_KEPT_SHOWN).map(({ hash }) => html("a", { href: hash }, caseInWords(caseOf(hash))));
+  fill(byId("kept"), links.length > 0 && [html("span", { class: "muted" }, "Go back to an unfinished game:"), links]);
+}
