@@ -56,7 +56,6 @@ def evaluate(
         float | None,
         Option(
             min=0.01,
-            max=86_400,
             help="Seconds for a call. Default: 120 for a model, else no limit.",
         ),
     ] = None,
