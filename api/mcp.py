@@ -47,19 +47,24 @@ async def over_http(world: World, call: Call) -> Json | Response | None:
     except PanchayatError as error:
         if not call.trusted:
             raise unauthorized() from None
-        return json_response(_failure(None, _PARSE_ERROR, error.detail), 400)
+        return _bad_request(_failure(None, _PARSE_ERROR, error.detail))
     if not call.trusted:
         await _check_session_is_enough(call, message)
     version = call.headers.get("mcp-protocol-version")
     if version not in (None, *_PROTOCOL_VERSIONS):
         supported = ", ".join(_PROTOCOL_VERSIONS)
         detail = f"MCP-Protocol-Version {quote(version)} is not one of {supported}."
-        return json_response(_failure(None, _INVALID_REQUEST, detail), 400)
+        return _bad_request(_failure(None, _INVALID_REQUEST, detail))
     reply = await answer(call.session(world), world, message)
     # OpenEnv's validator posts {} and wants status 200, where MCP would have 400.
     if reply and reply.get("error", {}).get("code") == _INVALID_REQUEST and message != {}:
-        return json_response(reply, 400)
+        return _bad_request(reply)
     return reply
+
+
+def _bad_request(failure: Json) -> Response:
+    """A JSON-RPC error that also has the two fields of every other HTTP error here."""
+    return json_response(failure | {"detail": failure["error"]["message"], "code": "bad_rpc"}, 400)
 
 
 async def _check_session_is_enough(call: Call, message: object) -> None:
