@@ -126,7 +126,7 @@ def fraud_cost(village: Village) -> str:
     )
     # The brief rule for the score leaves the share of frauds unpaid to be said here.
     if village.options.brief:
-        return f"{cost} and up to {WEIGHTS['anomaly_detection']:.0%}."
+        return f"{cost} and up to {WEIGHTS['anomaly_detection']:.0%} of the score."
     return f"{cost}."
 
 
