@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from environment.advisor.book import RuleBook
 from environment.advisor.language import language_codes, load_language
+from environment.advisor.units import Unit
 
 _LONGEST_VALUE = 1_000
 
@@ -19,17 +20,22 @@ def in_english(folder: Path, typed: str) -> str:
     glossary, text = _glossary(folder), _plain(typed)
     if text in glossary:
         return glossary[text]
-    for code in language_codes(folder):
-        # A figure as a story gives it, such as "2 lakh 24 hazaar" or "dhai acre".
-        units = load_language(folder, code).units
-        for unit in (units["round_sum"], units["acres"]):
-            figure = re.fullmatch(rf"({unit.pattern})(?: (\S+))?", text, re.I)
-            if figure and (figure[2] is None or glossary.get(figure[2]) == "rupees"):
-                return f"{unit.read(figure[1]):f}"
+    for pattern, unit in _amounts(folder):
+        amount = pattern.fullmatch(text)
+        if amount and (amount[2] is None or glossary.get(amount[2]) == "rupees"):
+            return f"{unit.read(amount[1]):f}"
     return ", ".join(
         glossary.get(item) or " ".join(glossary.get(word, word) for word in item.split())
         for item in text.split(", ")
     )
+
+
+@cache
+def _amounts(folder: Path) -> list[tuple[re.Pattern[str], Unit]]:
+    """Amounts as stories give them, such as "2 lakh 24 hazaar", with perhaps one word after."""
+    languages = [load_language(folder, code) for code in language_codes(folder)]
+    units = [language.units[name] for language in languages for name in ("round_sum", "acres")]
+    return [(re.compile(rf"({unit.pattern})(?: (\S+))?"), unit) for unit in units]
 
 
 @cache

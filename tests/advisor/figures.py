@@ -1,7 +1,6 @@
 """`python -m tests.advisor.figures` measures the figures in docs/advisor.md."""
 
 from collections import Counter
-from itertools import product
 from statistics import fmean
 
 from environment.advisor.language import language_codes
@@ -37,29 +36,26 @@ def variety(task_id, count):
     }
 
 
-def shortfalls(task_id, language, count):
-    """The seeds on which `reference`, or the English oracle's actions, score under 1."""
-    seeds = []
+def shortfalls(task_id, count):
+    """The languages and seeds on which `reference`, or the English oracle's actions, miss 1."""
     for seed in range(count):
-        english, episode = (
-            start(task_id, seed, split="test", options={"language": code})
-            for code in ("en", language)
-        )
-        oracle = actions_of(finish(english, "oracle"))
-        ends = [finish(episode, "reference"), stepped(episode, oracle)[-1]]
-        if any(end.final_grade().total < 1 for end in ends):
-            seeds.append(seed)
-    return seeds
+        episodes = {
+            code: start(task_id, seed, split="test", options={"language": code})
+            for code in language_codes(BOOK.folder)
+        }
+        oracle = actions_of(finish(episodes["en"], "oracle"))
+        for code, episode in episodes.items():
+            ends = [finish(episode, "reference"), stepped(episode, oracle)[-1]]
+            if any(end.final_grade().total < 1 for end in ends):
+                yield code, seed
 
 
 if __name__ == "__main__":
-    for task_id, language in product(TASKS, language_codes(BOOK.folder)):
-        print(task_id, language, "seeds under 1:", shortfalls(task_id, language, 1_000))
     for task_id in TASKS:
         episodes = cheats.cases(task_id, 200)
         figures = {name: mean_score(task_id, name) for name in POLICY_NAMES}
         figures |= {cheat.__name__: cheat(episodes) for cheat in CHEATS}
         figures["reference's steps"] = fmean(len(trajectory(e, "reference")) - 1 for e in episodes)
-        print(task_id)
+        print(task_id, "- under 1 in some language:", list(shortfalls(task_id, 1_000)))
         for name, figure in (figures | variety(task_id, 10_000)).items():
             print(f"  {name:20} {figure:.4f}")

@@ -123,8 +123,8 @@ class TestCases:
             assert (case.citizen, case.told) == (old.citizen, old.told)
 
     @pytest.mark.parametrize("task_id", TASKS)
-    def test_the_reference_and_the_english_oracle_score_1(self, code, task_id):
-        assert shortfalls(task_id, code, 25) == []
+    def test_the_reference_and_the_english_oracle_score_1(self, task_id):
+        assert list(shortfalls(task_id, 25)) == []
 
     def test_a_story_says_the_told_facts_with_no_markup_left(self, code):
         for case in (episode.state.case for episode in sample(code)):
