@@ -20,6 +20,8 @@ class Citizen:
     @property
     def schemes(self) -> Mapping[str, Scheme]:
         """The rules in force."""
+        if not self.amended:
+            return self.book.schemes
         return {**self.book.schemes, **{scheme.id: scheme for scheme in self.amended}}
 
     def as_shown(self, id_: str) -> Scheme:
@@ -30,7 +32,8 @@ class Citizen:
         return replace(self.book.schemes[id_], dated_circulars=scheme.dated_circulars)
 
     def open_schemes(self) -> list[Scheme]:
-        return [scheme for scheme in self.schemes.values() if scheme.id not in enrolled(self.facts)]
+        held = enrolled(self.facts)
+        return [scheme for scheme in self.schemes.values() if scheme.id not in held]
 
     def to_claim(self) -> list[str]:
         return [scheme.id for scheme in self.open_schemes() if scheme.admits(self.facts)]

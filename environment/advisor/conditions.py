@@ -36,18 +36,17 @@ class Test:
 
     fields: tuple[str, ...]
     divisors: tuple[float, ...]
-    relation: str
+    relation: Callable[[Any, Any], bool]
     target: Any
 
     def holds(self, facts: Facts) -> bool | None:
-        compare = _RELATIONS[self.relation]
         if len(self.fields) == 1:
             value = facts.get(self.fields[0])
-            return None if value is None else compare(value, self.target)
+            return None if value is None else self.relation(value, self.target)
         if any(name not in facts for name in self.fields):
             return None
         total = sum(facts[name] / by for name, by in zip(self.fields, self.divisors, strict=True))
-        return compare(round(total, 9), self.target)
+        return self.relation(round(total, 9), self.target)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +54,9 @@ class Condition:
     text: str
     groups: tuple[tuple[Test, ...], ...]
     fields: tuple[str, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return condition, (self.text,)  # Its relations would not pickle.
 
     def holds(self, facts: Facts) -> bool | None:
         outcome: bool | None = False
@@ -134,7 +136,7 @@ def _test(text: str) -> Test:
     return Test(
         tuple(name for name, _, _ in terms),
         tuple(float(divisor or 1) for _, _, divisor in terms),
-        relation,
+        _RELATIONS[relation],
         frozenset(target.split(", ")) if relation.endswith(" of") else _value(target),
     )
 

@@ -43,7 +43,7 @@ HEARSAY: Mapping[str, Sequence[object]] = {
 def generate(book: RuleBook, options: AdvisorOptions, key: CaseKey, as_released: bool) -> Case:
     citizen = _citizen_with_a_claim(book, options, key)
     told = _told(citizen, options.withheld_facts, key.stream("told"))
-    narrator = Narrator(key, book.folder, options, as_released, told["gender"] == "female")
+    narrator = Narrator(key, book, options, as_released, told["gender"] == "female")
     story = narrator.story(told, _hearsay(options.digressions, key.stream("hearsay")))
     return Case(options, citizen, narrator, story, frozenset(told))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from environment.advisor.book import RuleBook
 from environment.advisor.conditions import Facts
@@ -21,7 +20,7 @@ class Narrator:
     """`as_released` tells it as version 1 did."""
 
     key: CaseKey
-    folder: Path
+    book: RuleBook
     options: AdvisorOptions
     as_released: bool
     female: bool
@@ -33,7 +32,7 @@ class Narrator:
 
     @property
     def language(self) -> Language:
-        return load_language(self.folder, self.language_code)
+        return load_language(self.book.folder, self.language_code)
 
     def story(self, told: Facts, hearsay: Facts) -> str:
         """`hearsay` holds facts of other households, to be mentioned in passing."""
@@ -43,7 +42,7 @@ class Narrator:
             name, said[name] = slip
             correction = [speech.correction(name)]
         topics = []
-        for topic in speech.stream.shuffled(RuleBook(self.folder).read("phrases")["topics"]):
+        for topic in speech.stream.shuffled(self.book.topics):
             clauses = [speech.fact(name, said[name]) for name in topic if name in said]
             remarks = [speech.hearsay(name, hearsay[name]) for name in topic if name in hearsay]
             if clauses or remarks:
@@ -88,13 +87,12 @@ class _Speech:
         # Among remarks on other people, "he" and "she" would be unclear.
         may_be_reported = bool(self.language.third_person) and not narrator.options.digressions
         self.voice = Voice(narrator.female, may_be_reported and key.stream("voice").below(3) == 2)
-        self.native_digits = key.stream("digits").chance(self.language.native_digits_share)
         # Fields whose figure is given plainly, even by someone who uses everyday units.
         self.plain: set[str] = set()
 
     def fact(self, name: str, value: object) -> str:
         choices = self._in_split(choose(self.language.facts[name], value, self.told))
-        everyday = [text for text in choices if any(f"<{unit}>" in text for unit in EVERYDAY)]
+        everyday = [text for text in choices if EVERYDAY.search(text)]
         plain = [text for text in choices if text not in everyday]
         if self.narrator.options.everyday_units and name not in self.plain:
             return self._filled(self.stream.choice(plain + 3 * everyday), value)
@@ -139,8 +137,10 @@ class _Speech:
         return f"{clause[0].upper()}{clause[1:]}{self.language.stop}"
 
     def written(self, text: str) -> str:
-        text = text.rstrip()
-        return text.translate(self.language.to_native_digits) if self.native_digits else text
+        share = self.language.native_digits_share
+        if share and self.narrator.key.stream("digits").chance(share):
+            text = text.translate(self.language.to_native_digits)
+        return text.rstrip()
 
     def passage(self, clauses: Iterable[str]) -> str:
         return " ".join(self._sentences(clauses))

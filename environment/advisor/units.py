@@ -9,8 +9,8 @@ from environment.money import in_rupees
 
 ACRES_A_HECTARE = 2.471
 GUNTAS_AN_ACRE = 40
-# The units that the option `everyday_units` lets in.
-EVERYDAY = ("year", "daily", "round_sum", "hectares", "guntas")
+# The slots that the option `everyday_units` lets in.
+EVERYDAY = re.compile("<(year|daily|round_sum|hectares|guntas)>")
 
 # Commas must group as in India or the West.
 _FIGURE = r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,12})(?:\.\d+)?"

@@ -85,7 +85,7 @@ asides:
     - whatever is due to me, I would like to have it
   correction:
     - Sorry, one figure earlier was wrong
-    - No, wait, that needs correcting
+    - No, wait, one figure needs correcting
     - I got one figure wrong just now
     - On second thoughts, I gave you a wrong figure
   other_correction:

@@ -102,7 +102,7 @@ asides:
     - jo mera haq banta hai, wahi chahiye
   correction:
     - Sorry, ek cheez galat bata di
-    - Nahi nahi, ek minute, usko correct kar lijiye
+    - Ek minute, pehle batayi ek baat correct kar lijiye
     - Arre, pehle galti ho gayi thi
   relative:
     - mere cousin Hyderabad mein alag rehte hain, wo income tax bharte hain
