@@ -43,7 +43,7 @@ class Language:
         self.stop: str = data["stop"]
         self.joins: Sequence[str] = data["joins"]
         self.last_in_list: str = data["last_in_list"]
-        self.people: Sequence[Mapping[str, Sequence[str]]] = data["names"]
+        self.people: Sequence[Mapping[str, Any]] = data["names"]
         self.asides: Mapping[str, Sequence[str]] = data["asides"]
         self.third_person: Mapping[str, str] = data.get("third_person", {})
         self.native_digits_share: float = data.get("native_digits_share", 0)
@@ -141,7 +141,8 @@ def load_language(folder: Path, code: str | None) -> Language:
     """With no code, English in the wordings of version 1."""
     book = RuleBook(folder)
     if code is None:
-        return Language(book.read("languages/en") | book.read("phrases"), book)
+        released = book.read("phrases") | book.read("phrases_grammar")
+        return Language(book.read("languages/en") | released, book)
     return Language(book.read(f"languages/{code}"), book)
 
 

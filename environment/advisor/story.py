@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from environment.advisor.book import RuleBook
-from environment.advisor.conditions import Facts
+from environment.advisor.conditions import Facts, condition
 from environment.advisor.language import SLOT, Language, Voice, agreeing, choose, load_language
 from environment.advisor.models import MAX_DIGRESSIONS, AdvisorOptions
 from environment.advisor.units import EVERYDAY
@@ -80,7 +80,12 @@ class _Speech:
         self.narrator, self.told, self.stream = narrator, told, stream
         self.language = narrator.language
         key, names = narrator.key, narrator.key.stream("names")
-        group = names.choice(self.language.people)
+        groups = [
+            group
+            for group in self.language.people
+            if "unless" not in group or not condition(group["unless"]).holds(told)
+        ]
+        group = names.choice(groups)
         name = names.choice(group["female" if narrator.female else "male"])
         father = names.choice([man for man in group["male"] if man != name])
         self.people = {"name": name, "father": father}

@@ -144,7 +144,7 @@ class TestStories:
         def told_in(split):
             return " ".join(case.story for case in sample("advisor_medium", split))
 
-        for wording in ("I bank at the local branch", "over twelve months", "whole file"):
+        for wording in ("I bank at the local branch", "over twelve months", "file holds only"):
             assert wording in told_in("test")
             assert wording not in told_in("train")
 
@@ -159,7 +159,11 @@ class TestStories:
         ("name", "value", "expected"),
         [
             ("annual_family_income", 1_234_000, {"Rs 12,34,000", "12.34 lakh"}),
-            ("monthly_income", 7_500, {"Rs 7,500", "7.5 thousand", "Rs 375 a day for 20 days"}),
+            (
+                "monthly_income",
+                7_500,
+                {"Rs 7,500", "7 and a half thousand", "Rs 375 a day for 20 days"},
+            ),
             ("dry_acres", 4.9, {"4.9 acres", "1.98 hectares", "196 guntas"}),
             ("age", 45, {"45", "1981"}),
         ],

@@ -39,7 +39,7 @@ VALUES = {
     "guntas": [0.5, 4.9],
     "trade": BOOK.form.fields["artisan_trade"].values.valid[1:],
     "funds": [("NPS",), ("EPFO", "ESIC")],
-    "daughters": [(0,), (7,), (0, 12)],
+    "daughters": [(0,), (1,), (7,), (0, 12)],
     "schemes": [("PM_KISAN",), tuple(BOOK.schemes)],
     "documents": [("aadhaar",), tuple(BOOK.documents)],
 }
@@ -206,7 +206,38 @@ class TestAnswersInKind:
         assert panchayat.eligibility({"age": "६४", "is_bpl": "हाँ"})["IGNOAPS"].status == "eligible"
 
 
+@pytest.mark.parametrize(
+    ("code", "faults"),
+    {
+        "en": ["looking for labour", "second thoughts", "that needs correcting", "a washerman"],
+        "hi": ["दस्तख़त नहीं कर सकता", "उसे ठीक कर", "वाले के <rupees>", "के <rupees> पेंशन", "दिहाड़ी में"],
+        "hi-latn": ["sign nahi kar sakta", "usko correct", "ke <rupees> pension", "dihadi mein"],
+        "te": ["<rupees> చొప్పున", "గదుల ఇల్లు", "అది సరిచేయండి"],
+    }.items(),
+)
+def test_errors_that_a_review_found_stay_mended(code, faults):
+    text = (BOOK.folder / "languages" / f"{code}.yaml").read_text(encoding="utf-8")
+    assert [fault for fault in faults if fault in text] == []
+
+
+def test_one_year_is_singular_in_telugu():
+    assert language("te").units["daughters"].write((1,)) == "ఏడాది వయసున్న కూతురు"
+
+
 class TestStoriesRingTrue:
+    def test_a_widow_says_that_the_earner_who_died_was_her_husband(self):
+        narrator = next(e.state.case.narrator for e in sample("en") if e.state.case.narrator.female)
+        assert "husband" in narrator.answer("earner_died_at_age", 52, {"is_widow": True})
+        assert "husband" not in narrator.answer("earner_died_at_age", 52, {})
+
+    def test_a_name_fits_the_category_that_is_told(self):
+        def names(told):
+            narrators = (episode.state.case.narrator for episode in sample("en"))
+            return " ".join(narrator.answer("gender", "male", told) for narrator in narrators)
+
+        assert re.search("Akbar|Imran|Kareem|Rafiq", names({"social_category": "OBC"}))
+        assert not re.search("Akbar|Imran|Kareem|Rafiq", names({"social_category": "SC"}))
+
     def test_nobody_misstates_their_age_by_more_than_a_birthday(self, code):
         for case in (episode.state.case for episode in sample(code)):
             at_first = language(code).read(case.story.rpartition(": ")[0])

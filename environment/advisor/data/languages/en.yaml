@@ -20,16 +20,17 @@ third_person:
 
 measures:
   rupees: {any: Rs <n>}
-  thousand: {any: <n> thousand}
+  thousand: {half: <n> and a half thousand, any: <n> thousand}
   lakh: {any: <n> lakh}
-  acres: {1: 1 acre, any: <n> acres}
+  acres: {0.5: half an acre, 1: 1 acre, any: <n> acres}
   hectares: {1: 1 hectare, any: <n> hectares}
   guntas: {any: <n> guntas}
   daughter: {0: a baby daughter, any: a daughter aged <n>}
 daily: <rupees> a day for <days> days a month
 
-# Schemes and documents go by their names in the rule book.
+# Other schemes, and documents, go by their names in the rule book.
 words:
+  SUKANYA_SAMRIDDHI: Sukanya Samriddhi for a daughter
   carpenter: a carpenter
   boat_maker: a boat maker
   armourer: an armourer
@@ -45,14 +46,14 @@ words:
   toy_maker: a toy maker
   barber: a barber
   garland_maker: a garland maker
-  washerman: a washerman
+  washerman: a dhobi
   tailor: a tailor
   fishing_net_maker: a fishing net maker
   handloom_weaver: a handloom weaver
   block_printer: a block printer
   bangle_maker: a bangle maker
 
-# A citizen and their father are named from one group. Names say nothing about the facts.
+# A citizen and their father are named from one group. Names say nothing about untold facts.
 names:
   - female: [Anitha, Bhagya, Jyothi, Kamala, Kavitha, Lakshmi, Manjula, Padma]
     male: [Anjaiah, Balraj, Chandu, Gopal, Krishna, Lingam, Mahesh, Mallesh]
@@ -60,6 +61,7 @@ names:
     male: [Nagaraju, Narsimha, Ramulu, Ravi, Shankar, Srinivas, Venkatesh, Yadagiri]
   - female: [Ayesha, Fatima, Haseena, Nasreen, Salma, Shabana]
     male: [Akbar, Imran, Kareem, Rafiq, Saleem, Yakub]
+    unless: social_category is SC
 
 asides:
   own_opening:
@@ -87,10 +89,10 @@ asides:
     - Sorry, one figure earlier was wrong
     - No, wait, one figure needs correcting
     - I got one figure wrong just now
-    - On second thoughts, I gave you a wrong figure
+    - Come to think of it, I gave you a wrong figure
   other_correction:
     - One figure has since been checked and put right
-    - A correction follows to one of these figures
+    - One of these figures needs correcting
     - On checking again, one figure turned out to be wrong
   relative:
     - my cousin, who has a separate household in Hyderabad, pays income tax
@@ -106,12 +108,12 @@ asides:
 facts:
   gender:
     female:
-      - my name is <name>, daughter of <father>
+      - my name is <name> and I am <father>'s daughter
       - I am Ms <name>
       - I am <name>, <father>'s daughter
       - people know me as <father>'s daughter <name>
     male:
-      - my name is <name>, son of <father>
+      - my name is <name> and I am <father>'s son
       - I am Mr <name>
       - I am <name>, <father>'s son
       - people know me as <father>'s son <name>
@@ -143,7 +145,7 @@ facts:
     true:
       - I am a widow
       - my husband died and I have not married again
-      - I have been widowed and never remarried
+      - I was widowed and never remarried
     false: [I am not a widow]
   disability_pct:
     0: [I have no disability]
@@ -187,7 +189,7 @@ facts:
       - I want~ manual work from the government if there is any
       - I am ready for unskilled labour on a government site
     false:
-      - I am not looking for labour on public works
+      - I am not looking for manual work on government sites
       - digging on government sites is not for me
       - I would not take up manual work under any scheme
   social_security:
@@ -298,7 +300,7 @@ facts:
     any:
       - our Kisan Credit Card has a limit of <rupees>
       - we can draw up to <round_sum> on a Kisan Credit Card
-      - the bank set our Kisan Credit Card at <rupees>
+      - the bank set our Kisan Credit Card limit at <rupees>
   owns_3_or_4_wheeler:
     true: [we own an auto-rickshaw, the family has an old jeep, there is a second-hand van in our name]
     false: [we own no three- or four-wheeler]
@@ -324,11 +326,11 @@ facts:
     true: [one of us pays professional tax, professional tax is paid in our household, there is a professional tax payer among us]
     false: [none of us pays professional tax]
   family_professional_or_office_holder:
-    true: [a member of the household is a practising lawyer, we have a registered doctor in practice at home, one of the household practises as a chartered accountant]
+    true: [a member of the household is a practising lawyer, one of the household practises as a registered doctor, one of the household practises as a chartered accountant]
     false: [none of us is a practising professional or has held high office]
   maternity:
     none: [I am neither expecting nor a new mother]
-    first_child: [I am expecting my first child, I am five months into my first pregnancy, my first baby is due in the spring]
+    first_child: [I am expecting my first child, I am five months into my first pregnancy, my first baby is due in April]
     second_child_girl:
       - I gave birth to my second child, a girl, three months ago
       - my second baby came last month and is a girl
@@ -343,6 +345,10 @@ facts:
       - our main earner died this year aged <count>, which left me as head of the household
       - I have headed the household since its breadwinner died in March at the age of <count>
       - we lost our breadwinner, aged <count>, a few months ago, so I am the head of the family now
+    any if is_widow is true:
+      - my husband, our main earner, died this year aged <count>, which left me as head of the household
+      - my husband was our breadwinner, so I have headed the household since he died in March at <count>
+      - my husband was <count> and our main earner when he died a few months ago, so I head~ the family now
   enrolled_schemes:
     empty: [I am not enrolled in any scheme]
     any: [I am already enrolled in <schemes>, I have already signed up for <schemes>, my name is down for <schemes> already]
@@ -352,7 +358,7 @@ facts:
       - I have no papers but my <documents>
       - for papers I have my <documents>, nothing more
       - I can show my <documents>, but no other paper
-      - my whole file is my <documents>
+      - my file holds only my <documents>
 
 hearsay:
   age:

@@ -63,6 +63,7 @@ words:
   IGNDPS: Indira Gandhi divyang pension
   PMJJBY: PM Jeevan Jyoti Bima
   PMSBY: PM Suraksha Bima
+  SUKANYA_SAMRIDDHI: beti ke liye Sukanya Samriddhi
   aadhaar: apna Aadhaar card
   family_aadhaar: poori family ke Aadhaar ki copy
   photo: passport size photo
@@ -84,6 +85,7 @@ names:
     male: [Nagaraju, Narsimha, Ramulu, Ravi, Shankar, Srinivas, Venkatesh, Yadagiri]
   - female: [Ayesha, Fatima, Haseena, Nasreen, Salma, Shabana]
     male: [Akbar, Imran, Kareem, Rafiq, Saleem, Yakub]
+    unless: social_category is SC
 
 asides:
   own_opening:
@@ -178,7 +180,7 @@ facts:
       - meri apni chhoti si aata chakki hai
       - meri mobile repair ki chhoti dukaan hai
     other_informal:
-      - main construction site par dihadi mein saamaan dhota|dhoti hoon
+      - main construction site mein dihadi par bojh uthata|uthati hoon
       - main logon ke gharon mein jhaadu-pochha karta|karti hoon
       - jo chhota-mota kaam mil jaye, wahi kar leta|leti hoon
     private_salaried:
@@ -208,7 +210,7 @@ facts:
       - kisi town vending committee se mujhe manyata nahi mili hai
   wants_manual_work:
     true:
-      - sarkari kaam mein mitti khodne-dhone ko mile to main khushi se karunga|karungi
+      - mitti khodne-uthane ka sarkari kaam mile to main khushi se karunga|karungi
       - government ki taraf se mazdoori ka kaam ho to mujhe chahiye
       - sarkari site par labour ka kaam karne ko main ready hoon
     false:
@@ -217,7 +219,7 @@ facts:
       - kisi scheme mein labour ka kaam mujhe nahi chahiye
   social_security:
     empty: ["main EPFO, ESIC ya NPS kisi mein nahi hoon"]
-    any: [main <funds> ka|ki member hoon, <funds> mein mera paisa katta hai, mere naam se <funds> mein paisa jama hota hai]
+    any: [main <funds> ka|ki member hoon, <funds> mein mera paisa jaata hai, mere naam se <funds> mein paisa jama hota hai]
   monthly_income:
     0: [meri apni koi income nahi hai, main khud kuch nahi kamata|kamati, meri khud ki kamai zero hai]
     any:
@@ -291,7 +293,7 @@ facts:
     false:
       - main imaandari se ye likhkar nahi de sakta|sakti ki hamari family garib hai
       - hamara guzara ho jaata hai, khud ko garib likhun to jhooth hoga
-      - garibi ke declaration par main sign nahi kar sakta|sakti
+      - hum garib nahi hain, isliye garibi ke declaration par sign nahi karunga|karungi
   has_lpg_or_piped_gas:
     true: [hamare paas gas connection hai, hamara khana apne LPG connection par banta hai, hamare connection par gas cylinder aata hai]
     false:
@@ -304,7 +306,7 @@ facts:
     semi_pucca:
       - hamara ghar aadha kachcha, aadha pakka hai
       - hamare ghar ki deewarein eent ki hain, par upar chhappar hai
-      - hum semi-pakka makaan mein rehte hain
+      - hum semi-pakke makaan mein rehte hain
     pucca: [hum pakke makaan mein rehte hain, hamare ghar mein eent ki deewarein aur concrete ki chhat hai, hum cement ke pakke ghar mein rehte hain]
     pucca if owns_pucca_house_anywhere is false:
       - hum kiraye ke pakke makaan mein rehte hain
@@ -370,11 +372,11 @@ facts:
   family_govt_pension_monthly:
     0: [hamare ghar mein kisi ko sarkari naukri ki pension nahi milti]
     any:
-      - hamare ghar mein ek retired sarkari clerk hain, unko mahine ke <rupees> pension milti hai
+      - hamare ghar mein ek retired sarkari clerk hain, unko har mahine <rupees> pension milti hai
       - hamare ghar ke ek buzurg sarkari teacher the, unki pension <round_sum> mahina hai
       - hamare ghar mein ek retired revenue inspector hain, jinki pension <rupees> mahina hai
   family_pays_income_tax:
-    true: [hamare ghar ke ek doosre member income tax bharte hain, hamare ghar mein ek doosre member par income tax lagta hai, hamare ghar ke ek doosre member ki kamai se income tax katta hai]
+    true: [mere alawa ghar ke ek member income tax bharte hain, mere alawa ghar mein ek member par income tax lagta hai, mere alawa ghar ke ek member ki kamai se income tax katta hai]
     false: [hamare ghar ka koi doosra member income tax nahi bharta]
   family_pays_professional_tax:
     true: [hum mein se ek ka professional tax katta hai, hamare ghar se professional tax bhara jaata hai, hum mein se ek ko professional tax dena padta hai]
@@ -392,13 +394,17 @@ facts:
     other: [mujhe teesra bachcha hone wala hai, do bachchon ke baad main phir pregnant hoon, mere teesre bachche ki delivery hone wali hai]
   daughter_ages:
     empty: [meri 18 saal se chhoti koi beti nahi hai]
-    any: [meri <daughters> hai, mere bachchon mein <daughters> hai, ghar mein meri <daughters> hai]
+    any: [meri <daughters> hai/hain, mere bachchon mein <daughters> hai/hain, ghar mein meri <daughters> hai/hain]
   earner_died_at_age:
     0: [hamare ghar ke mukhya kamane wale ki haal mein death nahi hui hai]
     any:
       - hamare ghar ke mukhya kamane wale isi saal <count> saal ki umar mein guzar gaye, ab ghar ka|ki mukhiya main hoon
       - jinki kamai se ghar chalta tha, unki March mein <count> saal ki age mein death ho gayi, tab se main hi mukhiya hoon
       - kuch mahine pehle hamare ghar ke kamane wale nahi rahe, wo <count> saal ke the, ab family ka|ki head main hi hoon
+    any if is_widow is true:
+      - ghar mere pati ki kamai se chalta tha, wo isi saal <count> saal ki umar mein guzre, ab ghar ki mukhiya main hoon
+      - mere husband hi mukhya kamane wale the, March mein <count> saal ki age mein chal base, tab se main hi mukhiya hoon
+      - kamane wale mere pati hi the, kuch mahine pehle guzre tab <count> saal ke the, ab family ki head main hoon
   enrolled_schemes:
     empty: [main kisi scheme mein enrolled nahi hoon]
     any: [main <schemes> mein already enrolled hoon, maine <schemes> mein pehle se registration kara rakha hai, <schemes> mein mera naam pehle se chadha hai]
@@ -408,7 +414,7 @@ facts:
       - documents ke naam par mere paas bas <documents> hai/hain
       - mere paas <documents> hai/hain, iske alawa koi kaagaz nahi
       - papers mein mere paas <documents> hai/hain, baaki kuch nahi
-      - meri file mein le-dekar <documents> hi hai/hain
+      - meri file mein <documents> hai/hain, isse zyada kuch nahi
 
 hearsay:
   age:
