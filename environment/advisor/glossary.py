@@ -25,7 +25,8 @@ def in_english(folder: Path, typed: str) -> str:
         if amount and (amount[2] is None or glossary.get(amount[2]) == "rupees"):
             return f"{unit.read(amount[1]):f}"
     return ", ".join(
-        glossary.get(item) or " ".join(glossary.get(word, word) for word in item.split())
+        glossary.get(item)
+        or " ".join(glossary.get(word.rstrip("."), word) for word in item.split())
         for item in text.split(", ")
     )
 

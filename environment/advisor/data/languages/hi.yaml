@@ -27,7 +27,7 @@ glossary:
   lakh: [लाख]
   crore: [करोड़]
   rupees: [रुपये, रुपए, रुपया]
-  rs: [रु, रु.]
+  rs: [रु]
   acres: [एकड़]
   years: [साल, वर्ष]
   rooms: [कमरा, कमरे]
