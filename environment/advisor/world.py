@@ -140,7 +140,7 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         due = citizen.to_claim()
         return {id_: id_ in due for id_ in citizen.schemes}
 
-    def twin(self, start: AdvisorState, reached: AdvisorState) -> AdvisorState:
+    def twin(self, start: AdvisorState, reached: AdvisorState) -> AdvisorState | None:
         case = start.case
         uncovered = {name: case.citizen.facts[name] for name in (*case.told, *reached.answers)}
         stranger = draw(self.book, case.narrator.key.stream("twin"), near_limits=False)
@@ -149,6 +149,8 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
             {**generator.on_the_form(case.book, stranger), **uncovered},
             tuple(scheme for scheme in case.citizen.amended if scheme.id in reached.read),
         )
+        if citizen == case.citizen:  # The smallest cases hide nothing.
+            return None
         return replace(start, case=replace(case, citizen=citizen))
 
 
