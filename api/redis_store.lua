@@ -7,7 +7,7 @@ local sizes, total_size = 'panchayat:sizes', 'panchayat:total_size'
 local last_used, finished = 'panchayat:last_used', 'panchayat:finished'
 local operation, id = ARGV[1], ARGV[2]
 local max_sessions, max_size, idle_seconds = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
-local BATCH = 2000
+local BATCH, NO_LIST = 2000, -1
 
 -- Redis's clock, because the servers' own may differ.
 local time = redis.call('TIME')
@@ -77,13 +77,19 @@ local function is_live()
   return used and now - used < idle_seconds
 end
 
+-- The length of the list of actions. A record in format 1 has none, whatever an earlier one left.
+local function listed(known_actions)
+  return known_actions == NO_LIST and NO_LIST or redis.call('LLEN', actions_of(id))
+end
+
 if operation == 'get' then
   -- Sends only what the caller lacks: the record if it is another, and the actions after its own.
-  local known_id, known_actions, renews = ARGV[6], ARGV[7], ARGV[8] == '1'
+  local known_id, known_actions, renews = ARGV[6], tonumber(ARGV[7]), ARGV[8] == '1'
   if not is_live() then return false end
   if renews then renew() end
   local record_id = redis.call('HGET', revisions, id)
-  local same = record_id == known_id and redis.call('LLEN', actions_of(id)) >= tonumber(known_actions)
+  local same = record_id == known_id and listed(known_actions) >= known_actions
+  if same and listed(known_actions) == known_actions then return 'current' end
   return {
     record_id,
     not same and redis.call('HGET', records, id),
@@ -98,7 +104,7 @@ elseif operation == 'put' then
   local size, ordinary, step_key, grace = tonumber(ARGV[10]), ARGV[11] == '1', ARGV[12], ARGV[13]
   local FIRST_ACTION = 14
   if known_id ~= '' and not (is_live() and redis.call('HGET', revisions, id) == known_id
-      and redis.call('LLEN', actions_of(id)) == known_actions) then
+      and listed(known_actions) == known_actions) then
     return 'changed'
   end
   if not ordinary then

@@ -19,6 +19,7 @@ from environment.registry import Registry
 
 _CONNECTIONS = 64
 _TIMEOUT_SECONDS = 5
+_NO_LIST = -1  # As in redis_store.lua.
 
 
 class RedisStore:
@@ -43,10 +44,10 @@ class RedisStore:
         reply = await self._run("get", session_id, *_known(seen), int(renew))
         if reply is None:
             return None
+        if reply == b"current":
+            return seen
         record_id, record, actions, key, size = reply
         if seen is not None and record is None:
-            if not actions:
-                return seen
             size = sum(map(len, actions)) * PARSED_GROWTH
             size += seen.episode.case.footprint if seen.episode else 0
             session = await self._queue.run(size, session_record.extend, seen, actions, key)
@@ -129,4 +130,5 @@ def _known(session: Session | None) -> tuple[str, int]:
     """The record and the count of listed actions that this process has."""
     if session is None or session.revision is None:
         return "", 0
-    return session.revision.record_id, session.revision.listed_actions or 0
+    record_id, listed_actions = session.revision
+    return record_id, _NO_LIST if listed_actions is None else listed_actions

@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import ExitStack
 from statistics import median
 from tempfile import TemporaryDirectory
+from uuid import uuid4
 
 import psutil
 from redis import Redis
@@ -16,7 +17,8 @@ from benchmarks.servers import Server, started
 from tests import serving
 
 STEPS, SESSIONS = 80, 40
-EARLY, LATE = range(2, 12), range(STEPS - 10, STEPS)
+EARLY, LATE = range(3, 13), range(STEPS - 9, STEPS + 1)
+CASE = {"task_id": "permit_hard", "seed": 0, "view": "text"}
 REPLY = "Let me think this through. " * 74
 ROUNDS, EPISODES = 5, 400
 
@@ -36,26 +38,36 @@ def _long_episodes(store: Server, url: str) -> list[Result]:
         ]
         redis = stack.enter_context(Redis.from_url(url))
 
-        def post_to_each_session(turn: int, path: str, body: object) -> None:
-            for session in range(SESSIONS):
-                headers = {"X-Session-Id": f"s{session}", "Idempotency-Key": f"{turn:036}"}
-                clients[turn % 2].post(path, json=body, headers=headers).raise_for_status()
-
-        received = redis.info("stats")["total_net_input_bytes"]
-        post_to_each_session(1, "/reset", {"task_id": "permit_hard", "seed": 0, "view": "text"})
-        seconds = []
-        for turn in range(STEPS):
+        def play(batch: str, step: int) -> float:
+            """The CPU seconds for one step of each session of a batch. Step 0 is the reset."""
+            path, body = ("/permits/step", {"action": REPLY}) if step else ("/reset", CASE)
             before = sum(each.cpu_seconds() for each in (*pair, store))
-            post_to_each_session(turn, "/permits/step", {"action": REPLY})
-            seconds.append(sum(each.cpu_seconds() for each in (*pair, store)) - before)
-        received = redis.info("stats")["total_net_input_bytes"] - received
-    late, early = (
-        sum(seconds[turn] for turn in part) * 1000 / SESSIONS / len(part) for part in (LATE, EARLY)
-    )
+            for number in range(SESSIONS):
+                headers = {"X-Session-Id": f"{batch}{number}", "Idempotency-Key": str(uuid4())}
+                clients[step % 2].post(path, json=body, headers=headers).raise_for_status()
+            return sum(each.cpu_seconds() for each in (*pair, store)) - before
+
+        def received() -> int:
+            return redis.info("stats")["total_net_input_bytes"]
+
+        for step in range(EARLY.start):
+            play("early", step)
+        sent = -received()
+        for step in range(LATE.start):
+            play("late", step)
+        sent += received()
+        late = early = 0.0
+        # The batches take turns, so that the machine's moods fall on both alike.
+        for late_step, early_step in zip(LATE, EARLY, strict=True):
+            sent -= received()
+            late += play("late", late_step)
+            sent += received()
+            early += play("early", early_step)
+    late, early = (seconds * 1000 / SESSIONS / len(LATE) for seconds in (late, early))
     return [
         Result.ratio(
             f"Bytes sent to Redis, against those of {STEPS} replies of 2 KB",
-            *(received / SESSIONS / 1000, STEPS * len(REPLY) / 1000, "KB", 3),
+            *(sent / SESSIONS / 1000, STEPS * len(REPLY) / 1000, "KB", 3),
         ),
         Result.ratio("A late Redis step, against an early one", late, early, "ms", 1.2),
     ]

@@ -40,6 +40,8 @@ def overwrite(store, session_id, record, actions=(), key=None):
         client.hset("panchayat:records", session_id, json.dumps(record))
         client.hset("panchayat:revisions", session_id, uuid.uuid4().hex)
         client.hset("panchayat:keys", session_id, key or "")
+        if actions:  # A server that writes format 1 leaves an earlier episode's list behind.
+            client.delete(f"panchayat:actions:{session_id}")
         for action in actions:
             client.rpush(f"panchayat:actions:{session_id}", json.dumps(action))
 
@@ -94,7 +96,7 @@ def test_sessions_stored_by_any_release_go_on_at_their_version(pair, store, sess
     stored = json.loads(sample.read_text())
     replay = json.loads((SAMPLES / "format_1.json").read_text())["replay"]
     with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
-        one.post("/reset")
+        one.post("/reset", json={"actions": [{}]})
         overwrite(store, session_id, **(stored if "record" in stored else {"record": stored}))
         for http in (one, other):
             assert http.get("/state").json()["replay"] == replay
