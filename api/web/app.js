@@ -31,7 +31,7 @@ function taskCalled(id = tasks[0].task_id) {
 async function open(wanted, { afresh = false, linked = false } = {}) {
   const task = taskCalled(wanted.task_id);
   const params = { ...wanted, task_id: task.task_id, task_version: wanted.task_version ?? task.version };
-  const lost = afresh && holdsWork(params) ? ["Your moves and entries in this case will be wiped."] : [];
+  const lost = afresh && holdsWork(hashOf(params)) ? ["Your moves and entries in this case will be wiped."] : [];
   if (!(await agrees(lost, "Start again"))) return false;
   [game, view, script] = [await Game.open(task, params, { afresh }), {}, null];
   // Each case has a history entry of its own, so that Back returns to it.
@@ -56,9 +56,12 @@ async function openLinked() {
 
 async function load() {
   try {
-    if (await needsToken()) return askForToken();
-    tasks = (await call("GET", "tasks?world=all")).tasks;
-    fillPicker(await call("GET", `${tasks[0].world}/splits`));
+    if (!tasks.length) {
+      if (await needsToken()) return askForToken();
+      const listed = (await call("GET", "tasks?world=all")).tasks;
+      fillPicker(await call("GET", `${listed[0].world}/splits`));
+      tasks = listed;
+    }
     byId("sign-in").hidden = true;
     await openLinked();
   } catch (error) {

@@ -41,10 +41,11 @@ export function tell(text) {
   noticeTimer = setTimeout(() => fill(byId("notice")), NOTICE_MS);
 }
 
-export function copy(text) {
-  navigator.clipboard?.writeText(text).then(() => tell("Copied."), showInstead) ?? showInstead();
-
-  function showInstead() {
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    tell("Copied.");
+  } catch {
     complain(`This browser would not copy it. Here it is: ${text}`);
   }
 }

@@ -2,37 +2,46 @@
 
 import { Draft } from "./draft.js";
 import { Episode } from "./episode.js";
-import { complain } from "./feedback.js";
+import { complain, tell } from "./feedback.js";
 import { hashOf } from "./link.js";
 
 const FORMAT = 1;
+const store = openStore();
+
+function openStore() {
+  try {
+    return sessionStorage;
+  } catch {
+    // As in a frame on another site, when the browser blocks third-party cookies.
+    tell("This browser lets the page store nothing, so a reload will lose your games.");
+    return {};
+  }
+}
 
 function saved(hash) {
-  const record = JSON.parse(sessionStorage.getItem(hash));
+  const record = JSON.parse(store[hash] ?? null);
   return record?.format === FORMAT ? record : null;
 }
 
 function save(params, fields) {
   try {
-    sessionStorage.setItem(hashOf(params), JSON.stringify({ format: FORMAT, at: Date.now(), ...fields }));
+    store[hashOf(params)] = JSON.stringify({ format: FORMAT, at: Date.now(), ...fields });
   } catch {
     complain("This tab's storage is full, so a reload would lose this game. Go on in a new tab.");
   }
 }
 
-// Whether starting this case afresh would lose something that the player did.
-export function holdsWork(params) {
-  const record = saved(hashOf(params));
+// Whether the game at this link has anything of the player's own: a watched one can be watched again.
+export function holdsWork(hash) {
+  const record = saved(hash);
   return Boolean(record?.byHand || record?.draft.some(([, entries]) => entries.length));
 }
 
-// The links of the tab's saved games, the latest first.
-export function savedGames() {
-  return Object.keys(sessionStorage)
-    .filter((hash) => hash.startsWith("#") && saved(hash))
-    .map((hash) => ({ hash, ...saved(hash) }))
-    .sort((a, b) => b.at - a.at);
-}
+// Their links, the latest first.
+export const unfinishedGames = () =>
+  Object.keys(store)
+    .filter((hash) => hash.startsWith("#") && holdsWork(hash) && !saved(hash).done)
+    .sort((a, b) => saved(b).at - saved(a).at);
 
 // Release 1.0 kept its game in the history entry, and played what is now a task's oldest version.
 export function adoptReleasedGame(tasks) {
@@ -74,7 +83,7 @@ export class Game {
 
   #save() {
     const { params, actions: played, last } = this.episode;
-    if (!played.length && this.draft.isEmpty) sessionStorage.removeItem(this.hash);
+    if (!played.length && this.draft.isEmpty) delete store[this.hash];
     else save(params, { played, draft: this.draft.copy(), byHand: this.#byHand, done: last.done });
   }
 }

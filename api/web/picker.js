@@ -2,7 +2,7 @@
 
 import { boardOf } from "./boards.js";
 import { byId, fill, html, keepingFocus } from "./dom.js";
-import { savedGames } from "./game.js";
+import { unfinishedGames } from "./game.js";
 import { caseOf, ownOptions, seedFrom } from "./link.js";
 import { words } from "./wording.js";
 
@@ -68,7 +68,7 @@ export function caseInWords({ task_id: task, split, seed, options }) {
 
 // The way back to games that were left unfinished.
 export function drawKept(presentHash) {
-  const kept = savedGames().filter(({ hash, done }) => !done && hash !== presentHash);
-  const links = kept.slice(0, MAX_KEPT_SHOWN).map(({ hash }) => html("a", { href: hash }, caseInWords(caseOf(hash))));
+  const kept = unfinishedGames().filter((hash) => hash !== presentHash);
+  const links = kept.slice(0, MAX_KEPT_SHOWN).map((hash) => html("a", { href: hash }, caseInWords(caseOf(hash))));
   fill(byId("kept"), links.length > 0 && [html("span", { class: "muted" }, "Go back to an unfinished game:"), links]);
 }

@@ -37,9 +37,9 @@ export async function readRun(file) {
 }
 
 export function drawRun({ name, trials, episodes, damaged }) {
-  const listed = episodes.slice(0, MAX_LISTED).map(({ replay, trial, probe, score }, index) => {
+  const listed = episodes.slice(0, MAX_LISTED).map(({ replay, trial, probe, score, context_full: isCut }, index) => {
     const play = PROBES[probe] ?? (trials > 1 && `trial ${trial + 1}`);
-    const label = [caseInWords(replay), play].filter(Boolean).join(", ");
+    const label = [caseInWords(replay), play, isCut && "cut short by a full context"].filter(Boolean).join(", ");
     return html("option", { value: index }, `${label}: scored ${score.toFixed(3)}`);
   });
   const cut = listed.length < episodes.length ? `the worst ${listed.length} of ` : "";

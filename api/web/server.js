@@ -11,7 +11,7 @@ export class Refusal extends Error {
 const FINAL_STATUSES = [400, 404, 409, 413, 422];
 
 // A password in the page's address is the token. `fetch` refuses an address that holds one.
-let token = decodeURIComponent(new URL(document.URL).password);
+let token = new URL(document.URL).password.replace(/%[2-7][\da-f]/gi, decodeURIComponent);
 export const pageAddress = location.origin + location.pathname;
 const addressOf = (path) => new URL(path, pageAddress).href;
 

@@ -36,9 +36,10 @@ function sendButtons({ frame: { observation: seen }, draft, act }) {
   const send = (label, finalize, isMain) =>
     move(label, () => act(...moveFrom(draft, seen, finalize)), { class: isMain && "primary" });
   const open = budgetsIn(seen);
-  const goesOn = isYear(seen) || (open.includes(VISITS) && stepsLeft(seen) > 1);
+  const canGive = open.some((budget) => budget !== VISITS);
+  const goesOn = isYear(seen) || (canGive && open.includes(VISITS) && stepsLeft(seen) > 1);
   const buttons = [send("Send and finish", true, !goesOn), send("Send this step", false, goesOn)];
-  const closing = open.some((budget) => budget !== VISITS)
+  const closing = canGive
     ? "Sending costs a step, and closes each scheme that you have given anything under."
     : "Every scheme is decided. Finish to see the score.";
   return [

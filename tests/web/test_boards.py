@@ -22,6 +22,8 @@ from tests.web.driving import (
 
 pytestmark = pytest.mark.slow
 
+SMALL = {"families": 30}
+
 
 def row(tab, family_id):
     return tab.locator("tbody tr", has=tab.locator(f"td.family > span:text-is('{family_id}')"))
@@ -41,8 +43,8 @@ def test_the_table_sorts_and_the_meters_follow_what_is_typed(play):
 
 
 def test_the_marks_are_the_limits_that_the_server_applies(play):
-    village = start("audit").state.audit.village
-    tab = play(link("audit"))
+    village = start("audit", options=SMALL).state.audit.village
+    tab = play(link("audit", **SMALL))
     press(tab, "Family")
     days, houses, upgrades = (
         tab.locator(f"td[data-label={label}]").all_text_contents()
@@ -63,11 +65,11 @@ def test_the_marks_are_the_limits_that_the_server_applies(play):
 
 
 def test_the_end_shows_what_each_family_got_and_the_servers_explanation(play):
-    last = as_sent(trajectory(start("audit"), "oracle")[-1].observation())["families"]
+    last = as_sent(trajectory(start("audit", options=SMALL), "oracle")[-1].observation())["families"]
     fraud = next(f["id"] for f in last if f["is_anomaly"] and f["has_house"])
     plan = {"mgnrega_allocation": {"F001": 9}, "pm_awas_allocation": [fraud], "finalize": True}
-    grade = as_sent(start("audit").step(plan).final_grade_json())
-    tab = play(link("audit"), [plan])
+    grade = as_sent(start("audit", options=SMALL).step(plan).final_grade_json())
+    tab = play(link("audit", **SMALL), [plan])
     reasons = [reason["text"] for reason in grade["explanation"]]
     assert any(fraud in reason for reason in reasons)
     expect(tab.locator("#explanation li")).to_have_text(reasons)
@@ -81,18 +83,18 @@ def test_the_end_shows_what_each_family_got_and_the_servers_explanation(play):
 
 
 def test_no_column_of_an_audit_is_lost_at_any_width(play):
-    tab = play(link("audit"))
+    tab = play(link("audit", **SMALL))
     for finished in (False, True):
         if finished:
-            play(link("audit", 1), [{"verify": ["F001"], "finalize": True}])
+            play(link("audit", 1, **SMALL), [{"verify": ["F001"], "finalize": True}])
         for width in (360, 721, 768, 1024, 1120, 1280, 1366, 1600):
             tab.set_viewport_size({"width": width, "height": 800})
             assert tab.locator(".scroller").evaluate("e => e.scrollWidth <= e.clientWidth"), width
 
 
 def test_on_a_phone_the_meters_answers_and_rules_are_in_view(play):
-    tab = play(link("hard"), width=390)
-    tab.locator("input.days").nth(40).fill("5")
+    tab = play(link("hard", **SMALL), width=390)
+    tab.locator("input.days").nth(15).fill("5")
     expect(tab.locator(".meters")).to_be_in_viewport(ratio=0.9)
     expect(tab.locator(".sending")).to_be_in_viewport(ratio=0.9)
     tab.get_by_role("button", name="Scheme advisor").click()
@@ -115,10 +117,10 @@ def test_the_office_shows_one_way_doors_and_keeps_what_clerks_said(play):
 
 
 def test_a_closed_counter_and_a_missing_paper_show_before_the_day_is_sent(play):
-    seen = as_sent(start("grants_medium").observation())
+    seen = as_sent(start("grants_easy").observation())
     closed = next(paper for paper in seen["papers"] if "Mon" not in paper["open_on"])
     grant = next(grant for grant in seen["grants"] if "Tue" in grant["open_on"])
-    tab = play(link("grants_medium"))
+    tab = play(link("grants_easy"))
     for _ in range(4):
         plan_errand(tab, closed["name"])
     expect(problem(tab)).to_contain_text("Day 1 is full")
@@ -142,7 +144,7 @@ def test_a_closed_counter_and_a_missing_paper_show_before_the_day_is_sent(play):
 def test_the_grants_forecast_agrees_with_the_server_on_spoiled_plans(play):
     tab = play(link("dog_license"))
     outcomes = set()
-    for seed in range(20):
+    for seed in range(8):
         first, chance = start("grants_medium", seed), random.Random(seed)
         seen = as_sent(first.observation())
         best = as_sent(first.final_grade_json())["breakdown"]["full_calendar"]

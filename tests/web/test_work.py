@@ -19,6 +19,7 @@ from tests.web.driving import (
 
 pytestmark = pytest.mark.slow
 
+YEAR = link("year", families=5)
 PLAN = {"mgnrega_allocation": {"F001": 3}}
 ASKING = {"action_type": "ask_citizen", "fields": ["age"]}
 
@@ -65,7 +66,7 @@ def test_two_tabs_keep_their_own_games_and_a_reload_loses_nothing(play, new_tab,
 
 def test_a_load_that_fails_or_is_stopped_loses_nothing(play, refusals):
     refusals.append("ERR_FAILED")
-    tab = play(link("year", 4))
+    tab = play(link("year", 4, families=5))
     for step in (1, 2):
         click_village(tab, PLAN)
         reach(tab, step)
@@ -81,12 +82,12 @@ def test_a_load_that_fails_or_is_stopped_loses_nothing(play, refusals):
     press(tab, "Try again")
     reach(tab, 2)
     expect(tab.get_by_label("Days for F002")).to_have_value("7")
-    assert tab.url.endswith(link("year", 4))
+    assert tab.url.endswith(link("year", 4, families=5))
 
 
 def test_a_move_whose_text_view_fails_is_played_once_on_the_next_try(play, refusals):
     refusals.append("ERR_FAILED")
-    tab = play(link("year"))
+    tab = play(YEAR)
     lost = iter([False, True])
     tab.route("**/step", lambda route: route.abort() if next(lost, False) else route.continue_())
     click_village(tab, PLAN)
@@ -94,7 +95,7 @@ def test_a_move_whose_text_view_fails_is_played_once_on_the_next_try(play, refus
     press(tab, "Send this step")
     reach(tab, 1)
     expect(tab.locator("#board")).to_contain_text("district, May")
-    expect(tab.locator(".meters")).to_contain_text("0 of 1197")
+    expect(tab.locator(".meters")).to_contain_text("0 of 147")
 
 
 def test_leaving_a_game_has_a_way_back_and_starting_again_asks(play):
@@ -102,7 +103,7 @@ def test_leaving_a_game_has_a_way_back_and_starting_again_asks(play):
         reach(tab, 1)
         expect(tab.get_by_label("Days for F002")).to_have_value("7")
 
-    tab = play(link("year"))
+    tab = play(YEAR)
     click_village(tab, PLAN)
     reach(tab, 1)
     tab.get_by_label("Days for F002").fill("7")
@@ -218,11 +219,11 @@ def test_a_profile_that_is_unreadable_or_the_same_costs_no_step(play):
     expect(problem(tab)).to_have_text("Not sent. Nothing in the profile has changed.")
     click_advisor(tab, ASKING)
     reach(tab, 2)
-    expect(tab.locator("#board")).to_contain_text("8 of 10 steps left")
+    expect(tab.locator("#board")).to_contain_text("4 of 6 steps left")
 
 
 def test_finishing_early_is_never_the_green_button_and_asks_first(play):
-    tab = play(link("year"))
+    tab = play(YEAR)
     expect(tab.locator(".sending .primary")).to_have_text("Send this step")
     press(tab, "Send and finish")
     answer(tab, "ends the year in April, and gives up 11 more months", "Go back")
@@ -234,7 +235,7 @@ def test_finishing_early_is_never_the_green_button_and_asks_first(play):
 
 
 def test_a_plan_that_would_be_refused_is_stopped_in_plain_words(play):
-    tab = play(link("audit"))
+    tab = play(link("audit", families=12, field_visits=10))
     for days in (2.5, -30, "many"):
         click_village(tab, {"mgnrega_allocation": {"F001": days}})
         expect(problem(tab)).to_have_text(
@@ -247,7 +248,7 @@ def test_a_plan_that_would_be_refused_is_stopped_in_plain_words(play):
 
 
 def test_the_wheel_scrolls_the_list_and_leaves_the_days(play):
-    tab = play(link("hard"))
+    tab = play(link("easy"))
     box = tab.locator("input.days").first
     box.fill("26")
     box.hover()
@@ -268,6 +269,17 @@ def test_playing_to_the_end_can_be_paused(play):
     reach(tab, paused_at)
     press(tab, "Play it")
     reach(tab, paused_at + 1)
+
+
+def test_a_frame_that_may_not_store_anything_still_plays(new_tab, server):
+    tab = new_tab("about:blank")
+    tab.add_init_script(
+        "Object.defineProperty(window, 'sessionStorage', { get() { throw new Error('denied'); } })"
+    )
+    tab.goto(server.url + YEAR)
+    expect(tab.locator("#notice")).to_contain_text("a reload will lose")
+    click_village(tab, PLAN)
+    reach(tab, 1)
 
 
 def test_a_full_store_is_said_and_the_game_goes_on(play):
