@@ -15,7 +15,8 @@ export const withNames = (text, seen) =>
 
 function unsaved(draft, seen) {
   const comparable = (value) => asTyped(Array.isArray(value) ? value.toSorted() : value);
-  return draft.entries("profile").filter(([name, value]) => comparable(value) !== comparable(seen.submitted_profile[name]));
+  const saved = seen.submitted_profile;
+  return draft.entries("profile").filter(([name, value]) => comparable(value) !== comparable(saved[name]));
 }
 
 const lastStep = (seen) =>

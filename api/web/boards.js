@@ -19,4 +19,5 @@ const BOARDS = new Map(Object.entries({ village, advisor, permits, grants }));
 export const boardOf = (task) => BOARDS.get(task.board) ?? text;
 
 // A sentence from the server, with names in place of the ids that the board knows.
-export const withNames = (sentence, task, { observation }) => boardOf(task).withNames?.(sentence, observation) ?? sentence;
+export const withNames = (sentence, task, { observation }) =>
+  boardOf(task).withNames?.(sentence, observation) ?? sentence;

@@ -1,23 +1,25 @@
 // Calendars: the one to fill, and at the end the player's beside one that claims everything.
 
 import { card, html } from "./dom.js";
-import { errandsIn, isGrant, labelOf, weekdayOf } from "./grants-rules.js";
+import { errandsIn, isGrant, labelOf, weekdayOf, withNames } from "./grants-rules.js";
 import { count } from "./wording.js";
 
-function dayContents({ day, town, errands: done }, errands) {
+function dayContents({ day, town, errands: done }, seen, errands) {
   const item = ({ name, refusal }) => {
     const errand = errands.get(name);
-    const kind = refusal ? "failed" : isGrant(errand) ? "claim" : "";
-    return html("span", { class: `errand ${kind}`, title: refusal }, errand ? labelOf(errand) : name);
+    const label = errand ? labelOf(errand) : name;
+    if (refusal) return html("span", { class: "errand failed" }, html("s", {}, label), " ", withNames(refusal, seen));
+    return html("span", { class: isGrant(errand) ? "errand claim" : "errand" }, label);
   };
-  return [html("b", {}, `${day} ${weekdayOf(day)}`, town && html("span", { class: "muted" }, ` ${town}`)), done.map(item)];
+  const place = town && html("span", { class: "muted" }, ` ${town}`);
+  return [html("b", {}, `${day} ${weekdayOf(day)}`, place), done.map(item)];
 }
 
 export function calendar({ seen, errands, calendar: days, claimedOn }, chosen, choose) {
   const cell = (entry) => {
     const { day } = entry;
     const due = seen.grants.filter(({ name, last_day: last }) => last === day && !claimedOn.has(name)).length;
-    const contents = dayContents(entry, errands);
+    const contents = dayContents(entry, seen, errands);
     if (day < seen.today) return html("div", { class: "day past" }, contents);
     const state = { "aria-pressed": String(day === chosen), "data-key": `day ${day}`, "data-day": day };
     const note = due > 0 && html("span", { class: "due" }, `Last day of ${count(due, "grant")}`);
@@ -28,7 +30,7 @@ export function calendar({ seen, errands, calendar: days, claimedOn }, chosen, c
 
 export function comparison(seen, { calendar: played, full_calendar: full }) {
   const errands = errandsIn(seen);
-  const cell = (entry) => html("div", { class: "day" }, entry && dayContents(entry, errands));
+  const cell = (entry) => html("div", { class: "day" }, entry && dayContents(entry, seen, errands));
   const rows = Array.from({ length: Math.max(played.length, full.length) }, (_, place) => [
     cell(played[place]),
     cell(full[place]),

@@ -46,14 +46,18 @@ export class Forecast {
     const doneOn = isGrant(errand) ? this.claimedOn.get(errand.name) : this.inHandFrom.get(errand.name) - errand.wait;
     if (doneOn <= day) return `Already done on day ${doneOn}.`;
     if (isGrant(errand) && errand.last_day < day) return `It lapses after day ${errand.last_day}.`;
-    if (errand.town !== town) return `It is in the ${errand.town} town, and this day is spent in the ${town} town.`;
+    if (errand.town !== town) return `It is at the ${errand.town}, and this day is spent at the ${town}.`;
     if (!errand.open_on.includes(weekdayOf(day))) return `Its counter is closed on ${weekdayOf(day)}.`;
-    const lacking = this.lacking(errand, day).map((papers) => papers.map((name) => this.errands.get(name).title));
-    return lacking.length ? `Missing: ${lacking.map((titles) => titles.join(" or ")).join("; and ")}.` : null;
+    const lacking = this.lacking(errand, day);
+    return lacking ? `Missing: ${lacking}.` : null;
   }
 
+  // In words, the papers that the errand needs and that are not in hand by that day.
   lacking(errand, day) {
-    return errand.requires.filter((papers) => !papers.some((name) => this.inHandFrom.get(name) <= day));
+    return errand.requires
+      .filter((papers) => !papers.some((name) => this.inHandFrom.get(name) <= day))
+      .map((papers) => papers.map((name) => this.errands.get(name).title).join(" or "))
+      .join("; and ");
   }
 
   get lastPlannedDay() {
@@ -69,9 +73,9 @@ export class Forecast {
       errands.filter(({ refusal }) => refusal).map(({ name }) => `${labelOf(this.errands.get(name))} (day ${day})`),
     );
     const idle = days.filter(({ errands }) => !errands.length).map(({ day }) => String(day));
-    const lapsing = seen.grants.filter(
-      ({ name, last_day: due }) => due >= seen.today && (ends || due <= lastDay) && !(this.claimedOn.get(name) <= lastDay),
-    );
+    const lapsing = seen.grants
+      .filter(({ last_day: due }) => due >= seen.today && (ends || due <= lastDay))
+      .filter(({ name }) => (this.claimedOn.get(name) ?? Infinity) > lastDay);
     const warnings = [
       failures.length > 0 && `These can't be done, and still use their places: ${few(failures)}.`,
       idle.length > 0 && !finalize && `Nothing is planned for ${idle.length > 1 ? "days" : "day"} ${listed(idle)}.`,

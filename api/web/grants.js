@@ -12,8 +12,8 @@ export const TITLE = "Grants";
 export const PITCH = "Plan the last days of the year, so that no grant lapses.";
 
 const BRIEF =
-  "Choose a day, then the papers and claims for it. A day is spent in one town. " +
-  "Sending costs a step, and a day that is sent can't be taken back.";
+  "Choose a day, then press the papers and claims for it: a green edge marks those that can be done. " +
+  "A day is spent in one town. Sending costs a step, and a day that is sent can't be taken back.";
 
 export function board(context) {
   const { frame, live, draft, view } = context;
@@ -60,7 +60,8 @@ function dayEditor({ forecast, day, planned, choose, plan, add }) {
   const entry = forecast.calendar[day - 1];
   const line = ({ name, refusal }, place) => {
     const label = labelOf(errands.get(name));
-    const remove = button("Take out", () => plan(planned.toSpliced(place, 1)), { class: "small", "aria-label": `Take out ${label}` });
+    const takeOut = () => plan(planned.toSpliced(place, 1));
+    const remove = button("Take out", takeOut, { class: "small", "aria-label": `Take out ${label}` });
     return html("li", {}, html("span", {}, label, " ", refusal && html("span", { class: "penalty" }, refusal)), remove);
   };
   const possible = [...errands.values()].filter((errand) => !forecast.refusal(errand, day));
@@ -72,7 +73,8 @@ function dayEditor({ forecast, day, planned, choose, plan, add }) {
     { "aria-label": "Errands that can be done", "data-key": "errands" },
     [...Map.groupBy(possible, ({ town }) => town)].map(group),
   );
-  const turn = (label, to) => button(label, () => choose(to), { class: "small", disabled: to < seen.today || to > seen.total_days });
+  const turn = (label, to) =>
+    button(label, () => choose(to), { class: "small", disabled: to < seen.today || to > seen.total_days });
   const places = chip(`${planned.length} of ${count(seen.errands_a_day, "errand")}`);
   const canAdd = planned.length < seen.errands_a_day && possible.length > 0;
   return [
@@ -105,10 +107,10 @@ function grantLists(desk, view, isOver) {
   const standing = ({ name, last_day: due }) =>
     name in seen.claimed_on ? "claimed" : isOver || due < seen.today ? "lapsed" : "open";
   const { open = [], claimed = [], lapsed = [] } = Object.groupBy(seen.grants, standing);
-  const cards = (errands, at = desk) => html("div", { class: "errands" }, errands.map((errand) => errandCard(errand, at)));
+  const cards = (errands, at = desk) =>
+    html("div", { class: "errands" }, errands.map((errand) => errandCard(errand, at)));
   const receipt = ({ name, title }) => chip(`${title}, day ${seen.claimed_on[name]}`, "good");
   const closed = { ...desk, day: null };
-  const worth = (grants) => `${count(grants.length, "grant")}, ${rupees(grants.reduce((sum, { value }) => sum + value, 0))}`;
   return [
     open.length > 0 && card(`Still to claim: ${worth(open)}`, cards(open)),
     lapsed.length > 0 && card(`Lapsed: ${worth(lapsed)}`, cards(lapsed, closed)),
@@ -117,8 +119,11 @@ function grantLists(desk, view, isOver) {
   ];
 }
 
-const counterOf = (errand) =>
-  [errand.town, errand.open_on.join(" "), errand.wait > 0 && `ready in ${count(errand.wait, "day")}`].filter(Boolean).join(" · ");
+const worth = (grants) =>
+  `${count(grants.length, "grant")}, ${rupees(grants.reduce((sum, { value }) => sum + value, 0))}`;
+
+const counterOf = ({ town, open_on: weekdays, wait }) =>
+  `${town} · ${weekdays.join(" ")}${wait ? ` · ready in ${count(wait, "day")}` : ""}`;
 
 function errandCard(errand, desk) {
   const { forecast } = desk;
@@ -126,7 +131,8 @@ function errandCard(errand, desk) {
   const requirement = (papers) => {
     const held = papers.find((name) => forecast.inHandFrom.get(name) <= by);
     if (held) {
-      return html("p", {}, chip(`${forecast.errands.get(held).title}, from day ${forecast.inHandFrom.get(held)}`, "good"));
+      const { title } = forecast.errands.get(held);
+      return html("p", {}, chip(`${title}, from day ${forecast.inHandFrom.get(held)}`, "good"));
     }
     const choices = papers.map((name) => errandButton(forecast.errands.get(name), errand.name, desk));
     return html("div", { class: "lacks" }, html("small", {}, papers.length > 1 ? "Lacks one of" : "Lacks"), choices);
@@ -147,10 +153,13 @@ function errandCard(errand, desk) {
 // Adds the errand to the chosen day. It stands out if it can be done there.
 function errandButton(errand, within, { forecast, day, add }) {
   const refusal = day && forecast.refusal(errand, day);
-  const unmet = isGrant(errand) ? 0 : forecast.lacking(errand, Infinity).length;
-  return button(
-    [labelOf(errand), html("small", {}, counterOf(errand), unmet > 0 && ` · lacks ${count(unmet, "paper")}`)],
-    () => add(errand.name),
-    { class: day && !refusal && "possible", title: refusal, disabled: !day, "data-key": `${within} ${errand.name}`, "data-errand": errand.name },
-  );
+  // On its own card, what it lacks is listed below.
+  const lacks = errand.name !== within && forecast.lacking(errand, Infinity);
+  const label = [
+    labelOf(errand),
+    html("small", {}, counterOf(errand)),
+    Boolean(lacks) && html("small", {}, `First needs: ${lacks}`),
+  ];
+  const state = { class: day && !refusal && "possible", title: refusal, disabled: !day };
+  return button(label, () => add(errand.name), { ...state, "data-key": `${within} ${errand.name}` });
 }

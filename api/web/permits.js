@@ -60,7 +60,9 @@ export function board(context) {
 function tips(frames, nameOf) {
   const places = new Map();
   for (const { observation: seen } of frames) {
-    for (const said of [seen.clerk_says, seen.hint]) if (said && !places.has(said)) places.set(said, seen.current_department);
+    for (const said of [seen.clerk_says, seen.hint]) {
+      if (said && !places.has(said)) places.set(said, seen.current_department);
+    }
   }
   const line = ([said, place]) => html("li", {}, html("b", {}, `${nameOf(place)}: `), inWords(said));
   return card("What the clerks have said", html("ul", { id: "tips", tabindex: 0 }, [...places].reverse().map(line)));

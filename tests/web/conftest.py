@@ -81,11 +81,11 @@ def play(shared_tab):
     """Opens a case, after any `actions`, in one shared tab, since a new tab is slow to load."""
 
     def open_case(path, actions=(), width=1280):
-        shared_tab.set_viewport_size({"width": width, "height": 800})
         saved = {"format": 1, "at": 0, "played": actions, "draft": [], "byHand": False}
         shared_tab.evaluate(
             """([hash, saved]) => {
                 document.querySelector("dialog").close();
+                document.querySelector("#board").replaceChildren();
                 document.querySelector(".steps")?.replaceChildren();
                 sessionStorage.clear();
                 sessionStorage.setItem(hash, saved);
@@ -94,6 +94,7 @@ def play(shared_tab):
             }""",
             [path, json.dumps(saved)],
         )
+        shared_tab.set_viewport_size({"width": width, "height": 800})
         reach(shared_tab, len(actions))
         return shared_tab
 

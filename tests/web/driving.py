@@ -28,10 +28,12 @@ def press(tab, name):
 
 def reach(tab, step):
     """Waits until this is the last step, and the page is ready for a move."""
-    last = tab.locator(".steps button").last
-    expect(last).to_have_attribute("data-key", f"step {step}")
-    expect(last).to_have_attribute("aria-current", "step")
-    expect(tab.locator("[data-move][aria-disabled=true]")).to_have_count(0)
+    tab.wait_for_function(
+        """(step) => document.querySelector(`[data-key="step ${step}"][aria-current]:last-child`)
+            && !document.querySelector("[data-move][aria-disabled=true]")""",
+        arg=step,
+        polling=50,
+    )
 
 
 def show_step(tab, step):

@@ -65,7 +65,9 @@ def test_the_marks_are_the_limits_that_the_server_applies(play):
 
 
 def test_the_end_shows_what_each_family_got_and_the_servers_explanation(play):
-    last = as_sent(trajectory(start("audit", options=SMALL), "oracle")[-1].observation())["families"]
+    last = as_sent(trajectory(start("audit", options=SMALL), "oracle")[-1].observation())[
+        "families"
+    ]
     fraud = next(f["id"] for f in last if f["is_anomaly"] and f["has_house"])
     plan = {"mgnrega_allocation": {"F001": 9}, "pm_awas_allocation": [fraud], "finalize": True}
     grade = as_sent(start("audit", options=SMALL).step(plan).final_grade_json())

@@ -25,6 +25,7 @@ from tests.web.driving import (
 
 pytestmark = pytest.mark.slow
 
+_PRECEDING = 2  # Node.DOCUMENT_POSITION_PRECEDING
 _ONE_OF_EACH = ("hard", "audit", "year", "advisor_hard", "permit_hard", "grants_hard")
 
 
@@ -34,7 +35,7 @@ _ONE_OF_EACH = ("hard", "audit", "year", "advisor_hard", "permit_hard", "grants_
         ("hard", {"families": 20}, "greedy", click_village, "Who got what"),
         ("audit", {"families": 20}, "reference", click_village, "True need"),
         ("advisor_medium", {}, "reference", click_advisor, "Meets every condition"),
-        ("business_permit", {}, "reference", click_permits, "The shortest: 12 steps"),
+        ("dog_license", {}, "reference", click_permits, "The shortest: 8 steps"),
         ("grants_easy", {}, "oracle", click_grants, "One that claims everything"),
     ],
 )
@@ -141,10 +142,12 @@ def test_the_keyboard_is_enough(play):
     tab = play(link("dog_license"))
     end = trajectory(start("dog_license"), "oracle")[-1]
     for step, action in enumerate(actions_of(end), 1):
+        wanted = tab.locator(f"[data-action={action['action']}]")
         for _ in range(40):
-            if tab.evaluate("document.activeElement.dataset.action") == action["action"]:
+            position = wanted.evaluate("e => document.activeElement.compareDocumentPosition(e)")
+            if not position:
                 break
-            tab.keyboard.press("Tab")
+            tab.keyboard.press("Shift+Tab" if position & _PRECEDING else "Tab")
         tab.keyboard.press("Enter")
         reach(tab, step)
         assert tab.evaluate("document.activeElement.closest('#play') !== null")

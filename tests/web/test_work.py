@@ -21,6 +21,18 @@ pytestmark = pytest.mark.slow
 
 YEAR = link("year", families=5)
 PLAN = {"mgnrega_allocation": {"F001": 3}}
+# The page's timers stand still until the first click is answered, as with a very quick server.
+DOUBLE_CLICK = """async (button, gap) => {
+    const [later, timers] = [setTimeout.bind(window), []];
+    const sleep = (ms) => new Promise((resume) => later(resume, ms));
+    window.setTimeout = (job, ms) => timers.push({ job, ms });
+    button.click();
+    while (button.isConnected) await sleep(20);
+    window.setTimeout = later;
+    for (const { job, ms } of timers) later(job, ms - gap);
+    await sleep(0);
+    document.querySelector(`[data-key="${button.dataset.key}"]`).click();
+}"""
 ASKING = {"action_type": "ask_citizen", "fields": ["age"]}
 
 
@@ -37,16 +49,7 @@ def test_a_double_click_is_one_move(play, task_id, control):
     for step, gap in enumerate([120, 400], 1):
         if task_id == "advisor_easy":
             tab.locator("#field-age").fill(str(gap // 10))
-        # Timed in the page, so that a busy machine can't stretch the gap.
-        tab.locator(control).evaluate(
-            """async (button, gap) => {
-                const again = new Promise((resume) => setTimeout(resume, gap));
-                button.click();
-                await again;
-                document.querySelector(`[data-key="${button.dataset.key}"]`).click();
-            }""",
-            gap,
-        )
+        tab.locator(control).evaluate(DOUBLE_CLICK, gap)
         reach(tab, step)
         expect(problem(tab)).to_be_empty()
 
