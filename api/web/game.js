@@ -23,9 +23,9 @@ function saved(hash) {
   return record?.format === FORMAT ? record : null;
 }
 
-function save(params, fields) {
+function save(hash, fields) {
   try {
-    store[hashOf(params)] = JSON.stringify({ format: FORMAT, at: Date.now(), ...fields });
+    store[hash] = JSON.stringify({ format: FORMAT, at: Date.now(), ...fields });
   } catch {
     complain("This tab's storage is full, so a reload would lose this game. Go on in a new tab.");
   }
@@ -48,9 +48,9 @@ export function adoptReleasedGame(tasks) {
   const { params, played } = history.state ?? {};
   const task = tasks.find(({ task_id: id }) => id === params?.task_id);
   if (!task) return;
-  const versioned = { task_version: task.versions[0], ...params };
-  save(versioned, { played, draft: [], byHand: played.length > 0, done: false });
-  history.replaceState(null, "", hashOf(versioned));
+  const hash = hashOf({ task_version: task.versions[0], ...params });
+  save(hash, { played, draft: [], byHand: played.length > 0, done: false });
+  history.replaceState(null, "", hash);
 }
 
 export class Game {
@@ -82,8 +82,8 @@ export class Game {
   }
 
   #save() {
-    const { params, actions: played, last } = this.episode;
+    const { actions: played, last } = this.episode;
     if (!played.length && this.draft.isEmpty) delete store[this.hash];
-    else save(params, { played, draft: this.draft.copy(), byHand: this.#byHand, done: last.done });
+    else save(this.hash, { played, draft: this.draft.copy(), byHand: this.#byHand, done: last.done });
   }
 }

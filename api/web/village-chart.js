@@ -22,7 +22,8 @@ export function outcome(families, breakdown) {
       { class: "muted" },
       `Each dot is a family${columns.is_anomaly.includes(true) ? ", and each cross a fraud" : ""}. `,
       `This plan missed ${percent(breakdown.exclusion_error)} of the families that the best plan serves, `,
-      `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan.`,
+      `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan. `,
+      "In the score, the last four parts are multiplied by need coverage.",
     ),
     breakdown.months && byMonth(breakdown.months),
   );
