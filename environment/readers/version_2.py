@@ -44,6 +44,8 @@ _ASIDES = frozenset(
 )
 _KEY = re.compile(r"""(?:["']|\b)(\w++)["']?\s*+:""")
 _MARKUP = re.compile(r"```\w*|</?tool_call>|\[TOOL_CALLS\]|\[ARGS\]|\bjson\b")
+# What every tag, box, call or encoded reply has. Most replies have none, and are read quicker.
+_MAY_HAVE_MARKUP = re.compile(r'[<◁(\\]|\[/?think\]|\A\s*+"', re.IGNORECASE)
 _JOINING = frozenset({"and", "also", "finally", "next", "plus", "then"})
 _RETRACTING = re.compile(
     r"\?|\b(?:no|not|but|wait|instead|actually|rather|better|however|or|first)\b", re.IGNORECASE
@@ -130,10 +132,9 @@ class _Reader:
 
     def _of_main_field(self, text: str, depth: int) -> Json:
         """It holds a whole reply that verifiers could not parse, or its own value as JSON."""
-        with suppress(orjson.JSONDecodeError):
-            match orjson.loads(text):
-                case [list() | str() | int(), *_] | []:
-                    return {self.model.main_field: text}
+        if text.lstrip().startswith("[") and "{" not in text:
+            with suppress(orjson.JSONDecodeError):
+                return {self.model.main_field: orjson.loads(text)}
         fields = self._of_text(text, depth)
         is_a_value = fields and self.names.isdisjoint(fields)
         return {self.model.main_field: fields} if is_a_value else fields
@@ -143,6 +144,8 @@ class _Reader:
             return self.model.from_words(text)
         if text.startswith("[" * (MAX_NESTING + 1)):
             raise ValueError(f"The action nests deeper than {MAX_NESTING} levels.")
+        if not _MAY_HAVE_MARKUP.search(text):
+            return self._of_answer(text, depth)
         reasoning, answer = ("", text) if _decoded(text) is not None else split_reasoning(text)
         if (decoded := _decoded(answer)) is not None:
             return self.fields(decoded, depth)
@@ -209,6 +212,8 @@ class _Reader:
             raise found.value
         fields = self.fields(found.value, depth)
         # In `submit_profile({...})` and its like, the tool's name is part of the action.
+        if self.model.main_field in fields:
+            return fields
         lead_in = _MARKUP.sub(" ", answer[max(0, found.start - 80) : found.start])
         for word in re.findall(r"\w+", lead_in)[-1:]:
             if word in self.tools:

@@ -5,6 +5,7 @@ A brief case leaves out the rules that can't matter in it, and puts the others m
 
 import json
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from environment.village.case import Village
 from environment.village.grader import FRAUD_PENALTY, OVERSPEND_PENALTY, WEIGHTS, penalty_scale
@@ -32,7 +33,17 @@ BRIEF_SCORE_RULE = (
 _BRIEF_EXAMPLE = VillageAction.example | {WORK.action_field: {"F001": 3, "F003": 2}}
 
 
+# The JSON view repeats the rules at every step, so they are written once for each live case.
+_WRITTEN: WeakKeyDictionary[Village, str] = WeakKeyDictionary()
+
+
 def of_village(village: Village) -> str:
+    if village not in _WRITTEN:
+        _WRITTEN[village] = _of_village(village)
+    return _WRITTEN[village]
+
+
+def _of_village(village: Village) -> str:
     options = village.options
     if options.brief and not options.anomalies:
         return of_month(village)
