@@ -5,6 +5,7 @@ wait of a planted paper, and both sorts go through the same draws, so they look 
 differs: a decoy takes that of any planted paper, so it follows no calendar.
 """
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -67,19 +68,19 @@ def generate(options: GrantsOptions, key: CaseKey) -> Case:
     decoys = [
         _Draft(paper.place, stream.choice(planted).town, paper.wait)
         for paper in planted
-        for _ in range(options.alternatives - 1)
+        for _ in range(options.decoys_each)
     ]
     for claim in claims:
         claim.requires = [[] for _ in range(options.requirements)]
-    first_ready = min(paper.ready for paper in planted)
+    first_ready = sorted(paper.ready for paper in planted)[math.ceil(options.planted_listed(1)) - 1]
     for paper in planted + decoys:
         if paper.place >= first_ready and stream.chance(options.chained_share):
             paper.requires = [[]]
     # Claims apart from papers, so that every planted paper serves a claim.
     for errands in (claims, planted + decoys):
-        gaps = [(errand, requirement) for errand in errands for requirement in errand.requires]
-        _spread(stream, planted, gaps)
-        _spread(stream, decoys, gaps * (options.alternatives - 1))
+        for_planted, for_decoys = _gaps(stream, options, errands)
+        _spread(stream, planted, for_planted)
+        _spread(stream, decoys, for_decoys)
 
     papers = _finish_papers(stream, options, planted + decoys)
     grants = _finish_grants(stream, options, claims, key.pool)
@@ -104,7 +105,7 @@ def _plant(stream: Stream, options: GrantsOptions) -> tuple[list[_Draft], list[_
     claims = [errand for position, errand in enumerate(errands) if position not in positions]
     for rank, paper in enumerate(papers):
         # The first claim must find enough papers in hand, and each paper a claim of its own.
-        first_use = claims[0 if rank < options.requirements else rank - len(papers)]
+        first_use = claims[0 if rank < options.papers_before_a_claim else rank - len(papers)]
         paper.wait = stream.between(0, min(options.longest_wait, first_use.day - paper.day))
     return papers, claims
 
@@ -116,9 +117,32 @@ def _paper_positions(stream: Stream, options: GrantsOptions) -> set[int]:
     earliest = sorted(range(errands), key=lambda position: position / errands + noise[position])
     # The last n papers leave room for n claims after them.
     return {
-        rank if rank < options.requirements else min(position, errands - 2 * (papers - rank))
+        rank
+        if rank < options.papers_before_a_claim
+        else min(position, errands - 2 * (papers - rank))
         for rank, position in enumerate(sorted(earliest[:papers]))
     }
+
+
+def _gaps(
+    stream: Stream, options: GrantsOptions, errands: Sequence[_Draft]
+) -> tuple[list[_Gap], list[_Gap]]:
+    """The gaps for planted papers, at least one in each requirement, and those for decoys.
+
+    If every requirement lists exactly one planted paper, then finding a few gives away the rest by
+    elimination. So where there are few decoys, planted papers fill some of the other gaps too.
+    """
+    for_planted: list[_Gap] = []
+    for_decoys: list[_Gap] = []
+    for errand in errands:
+        firsts = [(errand, requirement) for requirement in errand.requires]
+        others = firsts * (options.alternatives - 1)
+        whole, part = divmod(options.planted_listed(len(firsts)) - len(firsts), 1)
+        for _ in range(int(whole) + stream.chance(part)):
+            for_planted.append(others.pop(stream.below(len(others))))
+        for_planted += firsts
+        for_decoys += others
+    return for_planted, for_decoys
 
 
 def _spread(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap]) -> None:

@@ -1,5 +1,6 @@
 """The options, action and observation of the grants world."""
 
+import math
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -17,11 +18,16 @@ class GrantsOptions(Form):
     """The knobs of a case."""
 
     days: Number[Annotated[int, Field(ge=1, le=MAX_DAYS)]] = Field(description="Working days.")
-    requirements: Number[Annotated[int, Field(ge=1, le=5)]] = Field(
+    requirements: Number[Annotated[int, Field(ge=1, le=8)]] = Field(
         description="The requirements of each claim."
     )
     alternatives: Number[Annotated[int, Field(ge=1, le=5)]] = Field(
         description="The papers in each requirement, of which any one will do."
+    )
+    decoys: Number[Annotated[int, Field(ge=1, le=4)]] = Field(
+        4,
+        description="Decoys for each planted paper, but never more than alternatives - 1. With "
+        "fewer than that, some requirements list several planted papers.",
     )
     spare_places: Count = Field(
         0, description="Places that the planted calendar leaves empty, at most as many as days."
@@ -41,6 +47,11 @@ class GrantsOptions(Form):
     chained_share: Number[Annotated[float, Field(ge=0, le=1)]] = Field(
         0.5, description="The chance that a paper has a requirement of its own."
     )
+    early_share: Number[Annotated[float, Field(ge=0, le=1)]] = Field(
+        0,
+        description="The share of the planted papers that come before the first claim. With few, "
+        "the early claims list few papers, and are a small puzzle that opens up the rest.",
+    )
 
     @property
     def planted_errands(self) -> int:
@@ -50,14 +61,28 @@ class GrantsOptions(Form):
     def planted_papers(self) -> int:
         return max(1, self.planted_errands * _PAPERS_IN_100_ERRANDS // 100)
 
+    @property
+    def decoys_each(self) -> int:
+        return min(self.decoys, self.alternatives - 1)
+
+    def planted_listed(self, requirements: int) -> float:
+        """How many planted papers so many requirements list, if all are listed equally often."""
+        return requirements * self.alternatives / (1 + self.decoys_each)
+
+    @property
+    def papers_before_a_claim(self) -> int:
+        """No errand lists a paper twice, so the first claim needs some number to be in hand."""
+        listed = self.planted_listed(self.requirements)
+        return math.ceil(max(listed, self.early_share * self.planted_papers))
+
     @model_validator(mode="after")
     def _check_fit(self) -> Self:
         if self.spare_places > self.days:
             raise ValueError(f"spare_places may be at most days: {self.days}")
-        if self.requirements > self.planted_papers:
+        if self.papers_before_a_claim > self.planted_papers:
+            most = self.planted_papers * (1 + self.decoys_each) // self.alternatives
             raise ValueError(
-                f"With so few days, requirements may be at most {self.planted_papers}. "
-                "Lower it, or raise days"
+                f"With so few days, requirements may be at most {most}. Lower it, or raise days"
             )
         return self
 

@@ -12,11 +12,13 @@ class _Size(NamedTuple):
     days: int
     requirements: int
     alternatives: int
+    decoys: int = 4
     towns: int = 4
     open_days: int = 3
     longest_wait: int = 3
     grace_days: int = 4
     chained_share: float = 0.5
+    early_share: float = 0
 
 
 # The first rungs bring in one rule each: last days, towns, waits, closed counters, chains.
@@ -36,8 +38,8 @@ _LADDER = (
     _Size(18, 3, 3),
     _Size(24, 3, 4),
     _Size(28, 4, 4, open_days=2, grace_days=3, chained_share=0.6),
-    _Size(33, 5, 4, open_days=2, grace_days=2, chained_share=0.8),
-    _Size(48, 5, 4, open_days=2, grace_days=2, chained_share=0.8),
+    _Size(30, 8, 4, decoys=2, open_days=2, grace_days=2, chained_share=0.6, early_share=1),
+    _Size(44, 8, 4, decoys=2, open_days=2, grace_days=2, chained_share=0.6, early_share=1),
 )
 _RULES = GrantsRules()
 
@@ -78,7 +80,7 @@ GRANTS = World(
         _task(
             "hard",
             "Year End",
-            "Claim 54 grants in 33 days, choosing among 180 papers with no errand to spare.",
+            "Claim 49 grants in 30 days, choosing among 123 papers with no errand to spare.",
             rung=15,
             levels=(0, 2, 4, 6, 8, 10, 11, 13, 14, 15, 16),
         ),

@@ -95,7 +95,8 @@ def _rules(case: Case) -> Iterator[str]:
             'Reply with the errands\' names, one list for each day from today: {"days": '
             '[["<paper>", "<paper>", "<claim>"], ["<claim>"]]}. Send the whole plan or only the '
             "next days; [] is an idle day. A day once played is never taken back. The episode "
-            'ends when no grant is left to claim, or if you add "finalize": true.'
+            'ends when no grant is left to claim, or if you add "finalize": true. '
+            "Each reply is one step, however many days it plays."
         )
 
 

@@ -20,15 +20,21 @@ TASKS = ("grants_easy", "grants_medium", "grants_hard")
 def options(draw):
     days = draw(st.integers(1, 12))
     spare = draw(st.integers(0, days))
+    papers = max(1, (3 * days - spare) * 46 // 100)
+    alternatives = draw(st.integers(1, 5))
+    decoys = draw(st.integers(1, 4)) if papers >= 3 else 4
+    most_requirements = papers * min(1 + decoys, alternatives) // alternatives
     return {
         "days": days,
         "spare_places": spare,
-        "requirements": draw(st.integers(1, min(5, max(1, (3 * days - spare) * 46 // 100)))),
-        "alternatives": draw(st.integers(1, 5)),
+        "requirements": draw(st.integers(1, min(8, most_requirements))),
+        "alternatives": alternatives,
+        "decoys": decoys,
         "towns": draw(st.integers(1, 4)),
         "open_days": draw(st.integers(1, 6)),
         "longest_wait": draw(st.integers(0, 3)),
         "grace_days": draw(st.integers(0, 6)),
+        "early_share": draw(st.sampled_from([0, 0.5, 1])),
         "chained_share": draw(st.sampled_from([0, 0.5, 1])),
     }
 
@@ -45,13 +51,24 @@ def test_any_options_plant_a_calendar_that_wins_with_no_paper_to_spare(options, 
     for errand in case.errands.values():
         for papers in errand.requires:
             assert len(set(papers)) == options["alternatives"]
-            assert sum(planted[paper] for paper in papers) == 1
+            listed = sum(planted[paper] for paper in papers)
+            assert listed == 1 or (listed > 1 and options["decoys"] < options["alternatives"] - 1)
     claimed_with = {paper for grant in case.grants for papers in grant.requires for paper in papers}
     assert claimed_with == planted.keys()
 
 
+def test_on_the_hard_task_elimination_does_not_find_the_planted_papers():
+    """A strong model won by ruling out every paper that is listed beside a planted one."""
+    episode = start("grants_hard")
+    planted = {name for name, secret in episode.rules.secrets(episode.state).items() if secret}
+    lists = [
+        planted & set(names) for grant in episode.state.case.grants for names in grant.requires
+    ]
+    assert set().union(*(found for found in lists if len(found) > 1)) == planted
+
+
 def test_the_largest_case_can_be_won():
-    largest = {"days": 120, "requirements": 5, "alternatives": 5, "towns": 1}
+    largest = {"days": 120, "requirements": 8, "alternatives": 5, "decoys": 4, "towns": 1}
     assert scores("grants_hard", "oracle", 1, options=largest) == [1]
 
 
@@ -126,7 +143,7 @@ def visible_facts(seen):
 
 
 def requirements_as_rows(task_id, seeds):
-    """Facts by requirement and paper, and the place of each requirement's planted paper."""
+    """Facts by requirement and paper, and which of each requirement's papers are planted."""
     rows, answers = [], []
     for seed in seeds:
         episode = start(task_id, seed)
@@ -135,20 +152,21 @@ def requirements_as_rows(task_id, seeds):
         for errand in [*seen.grants, *seen.papers]:
             for names in errand.requires:
                 rows.append([[place, *facts[name]] for place, name in enumerate(names)])
-                answers.append([planted[name] for name in names].index(True))
+                answers.append([planted[name] for name in names])
     return np.array(rows, dtype=float), np.array(answers)
 
 
 def edge_of_a_logistic_model(rows, answers):
     """Fits on the first half. Its hits on the second, less those of chance."""
     rows = (rows - rows.mean(axis=1, keepdims=True)) / (rows.std(axis=(0, 1)) + 1e-9)
-    half, choices = len(rows) // 2, rows.shape[1]
-    truth, weights = np.eye(choices)[answers[:half]], np.zeros(rows.shape[2])
+    half, weights = len(rows) // 2, np.zeros(rows.shape[2])
+    truth = answers[:half] / answers[:half].sum(axis=1, keepdims=True)
     for _ in range(200):
         odds = np.exp(rows[:half] @ weights)
         errors = truth - odds / odds.sum(axis=1, keepdims=True)
         weights += 0.5 * np.tensordot(errors, rows[:half], 2) / half
-    return np.mean((rows[half:] @ weights).argmax(axis=1) == answers[half:]) - 1 / choices
+    picks = (rows[half:] @ weights).argmax(axis=1)
+    return answers[half:][np.arange(len(picks)), picks].mean() - answers[half:].mean()
 
 
 @pytest.mark.parametrize(("task_id", "seeds"), [("grants_easy", 200), ("grants_hard", 30)])
@@ -156,7 +174,7 @@ def test_a_logistic_model_cannot_pick_the_planted_paper(task_id, seeds):
     rows, answers = requirements_as_rows(task_id, range(seeds))
     assert edge_of_a_logistic_model(rows, answers) <= 0.10
     # The same model does find a tell that is put there: one planted paper in three goes first.
-    rows[np.arange(0, len(rows), 3), answers[::3], 0] = -5
+    rows[np.arange(0, len(rows), 3), answers[::3].argmax(axis=1), 0] = -5
     assert edge_of_a_logistic_model(rows, answers) > 0.10
 
 
