@@ -111,7 +111,7 @@ def _plant(stream: Stream, options: GrantsOptions) -> tuple[list[_Draft], list[_
 
 
 def _paper_positions(stream: Stream, options: GrantsOptions) -> set[int]:
-    """Which of the planted errands are papers: nearly all at the start, and none at the end."""
+    """Which of the planted errands are papers: all at the start, and none at the end."""
     errands, papers = options.planted_errands, options.planted_papers
     noise = stream.fractions(errands)
     earliest = sorted(range(errands), key=lambda position: position / errands + noise[position])
