@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from itertools import takewhile
+from itertools import count, islice, takewhile
 from statistics import median, quantiles
 
 from benchmarks.load import Script, Send, over_http, over_socket, play, play_all, script
@@ -10,8 +10,9 @@ from benchmarks.results import Result, report
 from benchmarks.servers import Server, started
 
 SMALL, LARGE = 500, 5_000
-ROUNDS, FAMILIES_A_ROUND, HELD = 3, 150_000, 100
+ROUNDS, FAMILIES_A_ROUND, HELD = 3, 100_000, 100
 CROWDED_SECONDS = 5
+HARD = {"task_id": "hard"}  # With no seed, so that no case comes from the cache.
 
 
 def measure() -> list[Result]:
@@ -33,7 +34,10 @@ def measure() -> list[Result]:
 
 def _cost(families: int) -> tuple[float, float]:
     """The server's milliseconds for an episode, and its kilobytes for a live one."""
-    episodes = [script(seed % 10, families) for seed in range(FAMILIES_A_ROUND // families)]
+    seeds, per_round = count(), FAMILIES_A_ROUND // families
+
+    def new_cases(number: int) -> list[Script]:
+        return [script(seed, families) for seed in islice(seeds, number)]
 
     async def leave_unfinished(send: Send, episode: Script) -> None:
         await play(send, Script(episode.reset, episode.steps[:-1], 0))
@@ -42,13 +46,15 @@ def _cost(families: int) -> tuple[float, float]:
     with started("ours") as server:
         seconds = []
         for _ in range(1 + ROUNDS):
-            before = server.cpu_seconds()
+            episodes, before = new_cases(per_round), server.cpu_seconds()
             asyncio.run(play_all(over_socket, server.port, episodes, clients=1))
             seconds.append(server.cpu_seconds() - before)
-        memory = server.resident_bytes()
-        asyncio.run(play_all(over_http, server.port, episodes[:1] * HELD, leave_unfinished, 1))
+        # The first batch pushes the ended episodes' cases out of the cache.
+        for _ in range(2):
+            memory = server.resident_bytes()
+            asyncio.run(play_all(over_http, server.port, new_cases(HELD), leave_unfinished, 1))
         held = server.resident_bytes() - memory
-    return median(seconds[1:]) * 1000 / len(episodes), held / HELD / 1000
+    return median(seconds[1:]) * 1000 / per_round, held / HELD / 1000
 
 
 async def _crowded(server: Server) -> tuple[float, float]:
@@ -63,9 +69,9 @@ async def _crowded(server: Server) -> tuple[float, float]:
                 taken.append(1000 * (time.monotonic() - began))
         return taken
 
-    heavy_requests = [("reset", script(0, LARGE).reset), ("baseline", {})] * 4
+    heavy_requests = [("reset", HARD | {"options": {"families": LARGE}}), ("baseline", {})] * 4
     light, *heavy = await asyncio.gather(
-        timings("reset", script(0).reset), *(timings(*request) for request in heavy_requests)
+        timings("reset", HARD), *(timings(*request) for request in heavy_requests)
     )
     return quantiles(light, n=100)[-1], median(ms for taken in heavy for ms in taken)
 
