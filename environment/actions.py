@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import Annotated, Any, ClassVar, TypeVar
 
 import orjson
-from pydantic import BaseModel, BeforeValidator
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
-from environment.errors import PanchayatError
+from environment.errors import PanchayatError, explain
 from environment.models import Form
 
 T = TypeVar("T")
@@ -45,6 +45,14 @@ class Action(Form):
     def from_words(cls, text: str) -> dict[str, Any]:
         """The fields that a reply with no JSON in it stands for, where a world has any."""
         raise ValueError("The reply holds no JSON object, with its names in double quotes.")
+
+
+def malformed(model: type[Action], error: ValueError) -> PanchayatError:
+    """The refusal of a reply that could not be read, with an example of one that can."""
+    cause = explain(error) if isinstance(error, ValidationError) else str(error)
+    return PanchayatError(
+        "malformed_action", f"{cause} Send one JSON object like {json.dumps(model.example)}"
+    )
 
 
 def record(action: object) -> bytes:

@@ -21,17 +21,31 @@ from tests.playing import (
     uncached_registry,
 )
 
-LEVELLED = [task.id for task in REGISTRY.tasks.values() if task.levels]
+SLOW = ("permit_hard", "grants_medium", "grants_hard")
+QUICK = [task_id for task_id in REGISTRY.tasks if task_id not in SLOW]
 
 
-@pytest.fixture(scope="module", params=list(REGISTRY.tasks))
+def tasks_at_levels():
+    """Some tasks are the same at a level but for their seeds, and one of those stands for all."""
+    distinct = {}
+    for task in REGISTRY.tasks.values():
+        for level in (0, 5, 10) if task.levels else ():
+            options = task.options({"level": level})[0]
+            if options != task.options({})[0]:
+                distinct.setdefault((type(task.rules), options), (task.id, level))
+    return list(distinct.values())
+
+
+@pytest.fixture(
+    scope="module", params=[*QUICK, *(pytest.param(id_, marks=pytest.mark.slow) for id_ in SLOW)]
+)
 def task_id(request):
     return request.param
 
 
 @cache
 def subject(task_id):
-    return Subject(task_id, uncached_registry, REGISTRY.tasks)
+    return Subject(task_id, uncached_registry, QUICK if task_id in QUICK else ())
 
 
 @pytest.mark.parametrize("check", CHECKS)
@@ -40,10 +54,9 @@ def test_the_task_passes(task_id, check):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("level", [0, 5, 10])
-@pytest.mark.parametrize("task_id", LEVELLED)
+@pytest.mark.parametrize(("task_id", "level"), tasks_at_levels())
 def test_the_task_passes_at_a_level(task_id, level):
-    at_level = Subject(task_id, uncached_registry, LEVELLED, level=level)
+    at_level = Subject(task_id, uncached_registry, level=level)
     breaches = {name: at_level.breach_of(check) for name, check in CHECKS.items()}
     assert not {name: breach for name, breach in breaches.items() if breach}
 

@@ -110,4 +110,4 @@ def refused_in(days: Sequence[Day]) -> list[Attempt]:
 
 
 def in_words(requirements: Sequence[Sequence[str]]) -> str:
-    return " and ".join(f"({' or '.join(papers)})" for papers in requirements)
+    return ", ".join(f"({' or '.join(papers)})" for papers in requirements)

@@ -105,7 +105,7 @@ def _grant(case: Case, grant: Grant) -> str:
     if case.has_last_days:
         facts.append(f"last day {grant.last_day}")
     if case.has_towns:
-        facts.append(f"town: {grant.town}")
+        facts.append(grant.town)
     return _line(case, grant, facts)
 
 

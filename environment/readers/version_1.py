@@ -7,11 +7,9 @@ from contextlib import suppress
 from typing import Any
 
 import orjson
-from pydantic import ValidationError
 
-from environment.actions import MAX_NESTING, Action
+from environment.actions import MAX_NESTING, Action, malformed
 from environment.core import AnyRules
-from environment.errors import PanchayatError, explain
 
 MAX_OBJECTS_IN_TEXT = 200
 _MAX_WRAPPINGS = 6
@@ -25,13 +23,8 @@ def read(rules: AnyRules, record: bytes) -> Action:
     model: type[Action] = rules.action_model
     try:
         return model.model_validate(_unwrap(model, orjson.loads(record)))
-    except ValidationError as error:
-        cause = explain(error)
     except ValueError as error:
-        cause = str(error)
-    raise PanchayatError(
-        "malformed_action", f"{cause} Send one JSON object like {json.dumps(model.example)}"
-    )
+        raise malformed(model, error) from None
 
 
 def _unwrap(model: type[Action], value: object) -> dict[str, Any]:

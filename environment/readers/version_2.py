@@ -1,17 +1,15 @@
 """The reader of version 2: only a reply's answer is played, in any form that means one thing."""
 
-import json
 import re
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import orjson
-from pydantic import ValidationError
 
-from environment.actions import MAX_NESTING, Action
+from environment.actions import MAX_NESTING, Action, malformed
 from environment.core import AnyRules, Json
-from environment.errors import PanchayatError, explain, quote, unknown
+from environment.errors import quote, unknown
 from environment.readers import markup
 from environment.readers.near_json import Found, RepeatedKeyError, object_at, objects_in
 from environment.readers.reasoning import split_reasoning
@@ -58,13 +56,8 @@ def read(rules: AnyRules, record: bytes) -> Action:
     model: type[Action] = rules.action_model
     try:
         return model.model_validate(_reader(rules).fields(orjson.loads(record)))
-    except ValidationError as error:
-        cause = explain(error)
     except ValueError as error:
-        cause = str(error)
-    raise PanchayatError(
-        "malformed_action", f"{cause} Send one JSON object like {json.dumps(model.example)}"
-    )
+        raise malformed(model, error) from None
 
 
 class _Reader:

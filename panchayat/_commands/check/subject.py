@@ -48,6 +48,7 @@ class Subject:
         self._usual = {} if level is None else {"options": {"level": level}}
         self.options()  # Refuses a level that the task lacks, before any check is blamed.
         self._scores: dict[tuple[str, int], float] = {}
+        self._slow_moves: dict[tuple[str, int], list[Any]] = {}
 
     def breach_of(self, check: Callable[["Subject"], None]) -> str | None:
         try:
@@ -71,7 +72,9 @@ class Subject:
     def slow_play(self, seed: int, policy: str, **params: Any) -> list[Episode]:
         """A trajectory that doesn't end at its first step, whatever the policy."""
         first = self.start(seed, **params)
-        return [first, *trajectory(first.step("Let me think."), policy)]
+        if (policy, seed) not in self._slow_moves:  # A search takes long, so each is made once.
+            self._slow_moves[policy, seed] = actions_of(finish(first.step("Let me think."), policy))
+        return stepped(first, self._slow_moves[policy, seed])
 
     def scores(self, policy: str, seeds: int) -> list[float]:
         for seed in range(seeds):
