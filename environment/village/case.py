@@ -126,16 +126,19 @@ class Village:
             family["is_anomaly"] = is_fraud
 
     def families_json(self, *, revealed: bool) -> orjson.Fragment:
-        hidden, with_frauds = self._encoded_families
-        return orjson.Fragment(with_frauds if revealed else hidden)
+        return orjson.Fragment(self._revealed_families if revealed else self._hidden_families)
 
     @cached_property
-    def _encoded_families(self) -> tuple[bytes, bytes]:
+    def _hidden_families(self) -> bytes:
         """Encoded once: the families are most of every observation, and they don't change."""
+        return _encoded(self.families())
+
+    @cached_property
+    def _revealed_families(self) -> bytes:
+        """Not made until an episode ends, so that a running one holds a quarter less."""
         families = self.families()
-        hidden = _encoded(families)
         self.reveal(families)
-        return hidden, _encoded(families)
+        return _encoded(families)
 
 
 def _encoded(families: list[Json]) -> bytes:

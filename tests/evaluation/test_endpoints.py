@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from panchayat._commands.eval.endpoint import ModelSettings
 from tests.client.stand_in import stand_in
 from tests.evaluation.helping import as_call, in_turn, lines, reply
 from tests.playing import REGISTRY, actions_of, start, trajectory
@@ -321,3 +322,10 @@ def test_openais_headers_go_only_with_its_key(figures, monkeypatch):
     assert not ours.keys() & other.headers.keys()
     assert openai.path == "/openai/chat/completions?api-version=1"
     assert ours.items() <= openai.headers.items()
+
+
+def test_an_address_set_for_the_other_pair_of_settings_is_warned_of(caplog):
+    """It only chooses the endpoint, and calls nothing."""
+    settings = ModelSettings(openai_api_key="k", api_base_url="http://127.0.0.1:1")
+    assert settings.endpoint().address == "api.openai.com/v1"
+    assert "API_BASE_URL goes with HF_TOKEN" in caplog.text

@@ -1,5 +1,6 @@
 """Where a model is, and the key and headers that go there and nowhere else."""
 
+import logging
 import re
 from dataclasses import dataclass, field
 from typing import Self
@@ -76,6 +77,11 @@ class ModelSettings(BaseModel):
     def endpoint(self) -> Endpoint | None:
         """A key goes only to the address that it is paired with, and so do OpenAI's headers."""
         if self.openai_api_key is not None:
+            if self.api_base_url is not None and "openai_base_url" not in self.model_fields_set:
+                logging.getLogger("panchayat").warning(
+                    "API_BASE_URL goes with HF_TOKEN and is ignored. OPENAI_API_KEY goes to "
+                    "OpenAI, unless you set OPENAI_BASE_URL."
+                )
             return Endpoint.at(self.openai_base_url, self.openai_api_key, self._openai_headers())
         if self.hf_token is not None and self.api_base_url is not None:
             return Endpoint.at(self.api_base_url, self.hf_token, {})
