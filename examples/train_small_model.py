@@ -13,6 +13,8 @@ import subprocess
 import sys
 import time
 from functools import partial
+from itertools import zip_longest
+from os.path import commonprefix
 from pathlib import Path
 
 import torch
@@ -113,7 +115,8 @@ def reinforce(source, steps, first_seed, out):
             per_device_train_batch_size=GROUP,
             learning_rate=1e-5,
             max_completion_length=640,
-            max_tool_calling_iterations=step_limit(),
+            max_tool_calling_iterations=3,  # The shortest win. Every further turn is dear.
+            temperature=1.5,  # At 1 the tuned model's rollouts are alike, which teaches nothing.
             generation_kwargs={"max_new_tokens": REPLY_TOKENS},
             **ON_A_CPU,
         ),
@@ -130,31 +133,38 @@ def logged(trainer, *names):
 
 
 class Speaker:
-    """The model's likeliest reply. It rereads only what differs from its last conversation."""
+    """The reply of `generate(do_sample=False)`, but sooner.
+
+    It rereads only what differs from the last conversation. And each pass checks a whole guess: the
+    rest of the latest reply that began the same way. `generate` can't do both at once.
+    """
 
     def __init__(self, source):
         self.model, self.tokenizer = load(source)
-        self.cache, self.cached_tokens = DynamicCache(), []
+        self.cache, self.cached, self.replies = DynamicCache(), [], []
 
     def reply(self, messages):
         prompt = self.tokenizer.apply_chat_template(messages, add_generation_prompt=True).input_ids
-        shared = 0
-        for old, new in zip(self.cached_tokens, prompt[:-1], strict=False):
-            if old != new:
-                break
-            shared += 1
-        if stale := len(self.cached_tokens) - shared:
-            self.cache.crop(-stale)
-        tokens = self.model.generate(
-            torch.tensor([prompt]),
-            attention_mask=torch.ones(1, len(prompt), dtype=torch.long),
-            cache=self.cache,
-            prompt_lookup_num_tokens=10,  # The same reply, sooner: most of it is copied.
-            max_new_tokens=REPLY_TOKENS,
-            do_sample=False,
-        )[0].tolist()
-        self.cached_tokens = tokens[: self.cache.get_seq_length()]
-        return parse_response(self.tokenizer, tokens[len(prompt) :], prefix=prompt)
+        said, end = [], self.tokenizer.eos_token_id
+        while len(said) < REPLY_TOKENS and end not in said:
+            alike = [reply for reply in self.replies if reply[: len(said)] == said]
+            guess = alike[-1][len(said) : -1] if alike else []
+            likeliest = self.predict(prompt + said + guess, len(guess) + 1)
+            for token, guessed in zip_longest(likeliest, guess):
+                said.append(token)
+                if token != guessed:
+                    break
+        self.replies.append(said)
+        return parse_response(self.tokenizer, said, prefix=prompt)
+
+    @torch.no_grad()
+    def predict(self, tokens, count):
+        """The likeliest token to follow each of the last `count`."""
+        shared = len(commonprefix([self.cached, tokens[:-count]]))
+        self.cache.crop(shared - len(self.cached))
+        self.cached = tokens
+        output = self.model(torch.tensor([tokens[shared:]]), cache=self.cache, logits_to_keep=count)
+        return output.logits[0].argmax(-1).tolist()
 
 
 def score_model(source, split, cases):
@@ -176,10 +186,6 @@ def score_model(source, split, cases):
             messages += [reply, {"role": "tool", "content": observation.text}]
         scores.append(env.grade()["total_reward"])
     return {"scores": scores}
-
-
-def step_limit():
-    return panchayat.make(TASK, options=OPTIONS).reset().max_steps
 
 
 def play_script(name, split, seed):
@@ -219,7 +225,7 @@ def score_blind(split, cases):
 
     wins = sorted({tuple(play_script("oracle", "train", seed)[1]) for seed in range(SEARCH_CASES)})
     names = sorted({action for win in wins for action in win})
-    limit = step_limit()
+    limit = panchayat.make(TASK, options=OPTIONS).reset().max_steps
     best = max(((win * limit)[:limit] for win in wins), key=total)
     while True:
         before = best
@@ -266,6 +272,7 @@ def main():
         "untrained": (score_model, MODEL, *cases),
         "blind": (score_blind, *cases),
         "random": (score_script, "random", *cases),
+        "greedy": (score_script, "greedy", *cases),
         "reference": (score_script, "reference", *cases),
     }
     results = {}
