@@ -265,11 +265,11 @@ def main():
     reinforced = given.out / f"grpo-{given.transcripts}-{given.steps}"
     cases = (given.split, given.cases)
     stages = {
+        "untrained": (score_model, MODEL, *cases),
         "sft": (fine_tune, given.transcripts, tuned),
         "after fine-tuning": (score_model, tuned, *cases),
         "grpo": (reinforce, tuned, given.steps, given.transcripts, reinforced),
         "after GRPO": (score_model, reinforced, *cases),
-        "untrained": (score_model, MODEL, *cases),
         "blind": (score_blind, *cases),
         "random": (score_script, "random", *cases),
         "greedy": (score_script, "greedy", *cases),
