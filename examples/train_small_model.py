@@ -14,7 +14,6 @@ import sys
 import time
 from functools import partial
 from itertools import zip_longest
-from os.path import commonprefix
 from pathlib import Path
 
 import torch
@@ -160,7 +159,9 @@ class Speaker:
     @torch.no_grad()
     def predict(self, tokens, count):
         """The likeliest token to follow each of the last `count`."""
-        shared = len(commonprefix([self.cached, tokens[:-count]]))
+        shared, most = 0, min(len(self.cached), len(tokens) - count)
+        while shared < most and self.cached[shared] == tokens[shared]:
+            shared += 1
         self.cache.crop(shared - len(self.cached))
         self.cached = tokens
         output = self.model(torch.tensor([tokens[shared:]]), cache=self.cache, logits_to_keep=count)
