@@ -38,6 +38,6 @@ lint: .venv/linters
 
 .venv/peers/%: tests/peers/%.txt pyproject.toml
 	$(PYTHON) -m venv $@
-	$@/bin/pip install --quiet -r $< || { rm -rf $@; exit 1; }
+	$@/bin/pip install --quiet --no-compile -r $< || { rm -rf $@; exit 1; }
 	[ ! -f tests/peers/$*.sh ] || sh tests/peers/$*.sh $@ || { rm -rf $@; exit 1; }
 	touch $@
