@@ -6,6 +6,7 @@ observation, reward, done, info = env.step({"pm_awas_allocation": ["F005"]})
 """
 
 import sys as _sys
+from importlib import import_module as _import_module
 
 from panchayat import _shadowing  # noqa: F401  (First, so that it explains before imports fail.)
 
@@ -44,3 +45,9 @@ if "gymnasium" in _sys.modules:
     from panchayat._client.gymnasium_ids import register_at_import as _register
 
     _register()
+
+
+def __getattr__(name: str) -> object:
+    if name == "gymnasium" and name in _sys.modules:
+        return _import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

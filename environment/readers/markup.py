@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Collection
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import orjson
@@ -19,11 +20,16 @@ _FIELDS_ALONE = re.compile(r"""\s*(["'])\w+\1\s*:""")
 _SPECIAL_TOKENS = re.compile(r"<\|\w{1,30}\|>|</s>|<end_of_turn>")
 _XML_CALL = re.compile(r"<function=(\w+)>((?:(?!<function=).)*?)</function>", re.DOTALL)
 _XML_ARGUMENT = re.compile(r"<parameter=(\w+)>((?:(?!<parameter=).)*?)</parameter>", re.DOTALL)
+_XML_OPENING = re.compile("<function=")
+_PYTHON_CALL = re.compile(r"^(?:<tool_call>)?[ `\[]*+(\w++)\(", re.MULTILINE)
 _CALL_DRESSING = re.compile(r"```\w*|</?tool_call>")
 _LONGEST_PYTHON_CALL = 100_000
 
 
-class Box(NamedTuple):
+class Marked(NamedTuple):
+    """A text that marks a part of itself as the answer."""
+
+    before: str
     content: str
     after: str
 
@@ -36,23 +42,26 @@ def without_special_tokens(text: str) -> str:
     return " ".join([*pieces, text[position:]])
 
 
-def tagged_answer(text: str) -> str:
-    """What the last `<answer>` holds, or else the whole text."""
+def tagged_answer(text: str) -> Marked | None:
+    """The last `<answer>` block that holds something. Prose may mention the tag as well."""
     tags = list(outside_objects(_ANSWER_TAG, text))
-    openings = [tag for tag in tags if not tag[1]]
-    if not openings:
-        return text[: tags[0].start()] if tags else text
-    start = openings[-1].end()
-    closings = [tag.start() for tag in tags if tag[1] and tag.start() >= start]
-    if closings:
-        return text[start : closings[0]]
-    # A stop sequence may take the closing tag. Only JSON shows by itself that it is whole.
-    if "{" not in text[start:]:
-        raise ValueError("The answer stops before its closing tag.")
-    return text[start:]
+    if tags and not tags[-1][1]:
+        rest = text[tags[-1].end() :]
+        # A stop sequence may take the closing tag. Only JSON shows by itself that it is whole.
+        if "{" in rest:
+            return Marked(text[: tags[-1].start()], rest, "")
+        if not rest.strip() or rest.strip().isidentifier():
+            raise ValueError("The answer stops before its closing tag.")
+    for opening, closing in reversed(list(pairwise(tags))):
+        content = text[opening.end() : closing.start()]
+        if not opening[1] and closing[1] and content.strip():
+            return Marked(text[: opening.start()], content, text[closing.end() :])
+    if len(tags) == 1 and tags[0][1]:  # The prompt supplied the opening tag.
+        return Marked("", text[: tags[0].start()], text[tags[0].end() :])
+    return None
 
 
-def last_box(text: str) -> Box | None:
+def last_box(text: str) -> Marked | None:
     boxes = list(outside_objects(_BOX, text))
     if not boxes:
         return None
@@ -60,7 +69,8 @@ def last_box(text: str) -> Box | None:
     for brace in _BRACE.finditer(text, start):
         depth += 1 if brace[0] == "{" else -1
         if depth == 0:
-            return Box(_without_latex(text[start : brace.start()].strip()), text[brace.end() :])
+            content = _without_latex(text[start : brace.start()].strip())
+            return Marked(text[: boxes[-1].start()], content, text[brace.end() :])
     raise ValueError("The box stops before its closing brace.")
 
 
@@ -73,10 +83,16 @@ def _without_latex(content: str) -> str:
 
 
 def with_calls_as_json(text: str, tool_names: Collection[str]) -> str:
-    """Rewrite the tool calls that are written in XML, or as one Python call."""
-    if call := _python_call(_CALL_DRESSING.sub("", text).strip(" \n`[]"), tool_names):
-        return call
-    return _XML_CALL.sub(_xml_call, text)
+    """Rewrite the tool calls that are written in XML, or as a Python call that ends the text."""
+    for start in list(_PYTHON_CALL.finditer(text))[-1:]:
+        source = _CALL_DRESSING.sub("", text[start.start(1) :]).rstrip(" \r\n`]")
+        if start[1] in tool_names and (call := _python_call(start[1], source)):
+            return f"{text[: start.start(1)]}{call}"
+    text = _XML_CALL.sub(_xml_call, text)
+    for unclosed in list(outside_objects(_XML_OPENING, text))[-1:]:
+        if not text[unclosed.end() :].partition(">")[2].lstrip().startswith("{"):
+            raise ValueError("The tool call stops before its closing tag.")
+    return text
 
 
 def _xml_call(call: re.Match[str]) -> str:
@@ -87,8 +103,8 @@ def _xml_call(call: re.Match[str]) -> str:
     return _as_json(call[1], arguments or call[2].strip() or {})
 
 
-def _python_call(text: str, tool_names: Collection[str]) -> str | None:
-    if text.partition("(")[0] not in tool_names or len(text) > _LONGEST_PYTHON_CALL:
+def _python_call(name: str, text: str) -> str | None:
+    if len(text) > _LONGEST_PYTHON_CALL:
         return None
     try:
         call = ast.parse(text, mode="eval").body
@@ -98,7 +114,7 @@ def _python_call(text: str, tool_names: Collection[str]) -> str | None:
         fields = [f'"{word.arg}": {ast.unparse(word.value)}' for word in call.keywords]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    return _as_json(text.partition("(")[0], f"{{{', '.join(fields)}}}")
+    return _as_json(name, f"{{{', '.join(fields)}}}")
 
 
 def _as_json(name: str, arguments: Any) -> str:

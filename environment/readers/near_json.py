@@ -17,6 +17,7 @@ from environment.actions import MAX_NESTING
 MAX_OBJECTS = 1_000
 # How many times over the search for tags may read a text. Only a tangle made on purpose needs more.
 _MAX_PASSES = 8
+_MAX_OBJECTS_SKIPPED = 10_000
 
 _COMMENT = r"(?://|\#)[^\n]*+|/\*.*?(?:\*/|\Z)"
 # A brace, and then its end, a comment, a quoted key or a bare one.
@@ -57,11 +58,12 @@ def objects_in(text: str) -> list[Found]:
 
 def outside_objects(marker: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
     """The marker's matches, but for those that are only text in a string of a whole object."""
-    position, allowance = 0, _MAX_PASSES * len(text)
+    position, allowance = 0, float(_MAX_PASSES * len(text))
+    least_charge = allowance / _MAX_OBJECTS_SKIPPED
     for match in marker.finditer(text):
         while allowance > 0 and (opening := _OPENING.search(text, position, match.start())):
             found = object_at(text, opening.start())
-            allowance -= found.end - found.start
+            allowance -= max(least_charge, found.end - found.start)
             whole = isinstance(found.value, dict | RepeatedKeyError)
             position = found.end if whole else found.start + 1
         if position <= match.start():

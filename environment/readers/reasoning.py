@@ -62,6 +62,7 @@ def mark_cut_off(reply: str) -> str:
     and a draft in it would be played. This puts the tag back in front of such prose.
     """
     opens_in_prose = reply.strip() and not reply.lstrip().startswith(("{", "```"))
-    if opens_in_prose and not any(outside_objects(_TAG, reply)):
+    kinds = (_meaning(tag)[0] for tag in outside_objects(_TAG, reply))
+    if opens_in_prose and _THINK not in kinds:
         return f"<think>{reply}"
     return reply

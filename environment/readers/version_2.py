@@ -46,8 +46,10 @@ _MARKUP = re.compile(r"```\w*|</?tool_call>|\[TOOL_CALLS\]|\[ARGS\]|\bjson\b")
 _MAY_HAVE_MARKUP = re.compile(r'[<◁(\\]|\[/?think\]|\A\s*+"', re.IGNORECASE)
 _JOINING = frozenset({"and", "also", "finally", "next", "plus", "then"})
 _RETRACTING = re.compile(
-    r"\?|\b(?:no|not|but|wait|instead|actually|rather|better|however|or|first)\b", re.IGNORECASE
+    r"\?|\bno\s*+[,.:;!—-]|\b(?:but|wait|instead|actually|rather|better|however|wrong|yet)\b",
+    re.IGNORECASE,
 )
+_TWO_OBJECTS = "The reply holds two objects, and it is not clear if they are one action."
 _SNAKE_CASE = re.compile(r"[^\W\d_]++(?:_[^\W_]++)++")
 _AS_A_VALUE = re.compile(r"""["']\s*:\s*\[?\s*\Z""")
 
@@ -142,21 +144,33 @@ class _Reader:
         reasoning, answer = ("", text) if _decoded(text) is not None else split_reasoning(text)
         if (decoded := _decoded(answer)) is not None:
             return self.fields(decoded, depth)
-        answer = markup.tagged_answer(markup.without_special_tokens(answer))
+        answer = markup.without_special_tokens(answer)
         if reasoning and not answer.strip():
             raise ValueError("The reply is all reasoning, with no action after it.")
+        if (tagged := markup.tagged_answer(answer)) is not None:
+            answer = tagged.after if self._revises(tagged.after) else tagged.content
         if (boxed := self._of_box(answer, depth)) is not None:
             return boxed
         return self._of_answer(markup.with_calls_as_json(answer, self.tools), depth)
 
+    def _revises(self, after: str) -> bool:
+        """Whether the text after an action takes it back and gives another."""
+        if not _RETRACTING.search(after):
+            return False
+        return bool(self._actions_in(markup.with_calls_as_json(after, self.tools))) or (
+            _ends_in_a_name(after)
+        )
+
     def _of_box(self, answer: str, depth: int) -> Json | None:
         """None for a box that holds something else, such as a sum on the way to the action."""
         box = markup.last_box(answer)
-        if box is None or self._actions_in(box.after):
+        if box is None or self._actions_in(box.after) or self._revises(box.after):
             return None
         if box.content.startswith("{"):
             return self._of_answer(box.content, depth)
-        if box.content[:1].isalpha():
+        earlier = self._actions_in(box.before)
+        stands = earlier and not _RETRACTING.search(box.before, earlier[-1].end)
+        if box.content[:1].isalpha() and not stands:
             with suppress(ValueError):
                 return self.model.from_words(box.content)
         return None
@@ -167,9 +181,9 @@ class _Reader:
         if not actions:
             return self._of_no_action(answer, depth)
         last = actions.pop()
-        if _ends_in_a_name(answer[last.end :]):
+        if _ends_in_a_name(after := answer[last.end :]) and _RETRACTING.search(after):
             with suppress(ValueError):
-                return self.model.from_words(answer[last.end :])
+                return self.model.from_words(after)
         if _AS_A_VALUE.search(answer, max(0, last.start - 20), last.start):
             raise ValueError("The JSON is broken: this object is a part of another.")
         fields = self._of_found(answer, last, depth)
@@ -187,18 +201,23 @@ class _Reader:
         """An earlier object's fields if they go with the later ones. None if it was a draft."""
         words = [word for word in re.findall(r"\w+", gap.lower()) if word not in self.tools]
         if _JOINING.issuperset(words) and "?" not in gap:
-            return self._of_found(answer, earlier, depth)
-        if isinstance(earlier.value, ValueError) or not fields or _RETRACTING.search(gap):
-            return None
+            part = self._of_found(answer, earlier, depth)
+            if words and part and part == fields:  # Said twice, or to be done twice?
+                raise ValueError(_TWO_OBJECTS)
+            return part
         try:
             part = self._of_found(answer, earlier, depth)
         except ValueError:
             return None
-        if part.keys() & fields.keys() or part.keys() <= {self.model.ending_field}:
+        only_an_ending = {self.model.ending_field}
+        if part.keys() & fields.keys() or part.keys() <= only_an_ending:
             return None
-        if words[0] in _JOINING:
+        retracted = _RETRACTING.search(gap)
+        if retracted and fields.keys() != only_an_ending:
+            return None
+        if fields and not retracted and words[0] in _JOINING:
             return part
-        raise ValueError("The reply holds two objects, which could be one action or a draft of it.")
+        raise ValueError(_TWO_OBJECTS)
 
     def _of_found(self, answer: str, found: Found, depth: int) -> Json:
         if isinstance(found.value, ValueError):
@@ -224,17 +243,25 @@ class _Reader:
         return self._of_found(answer, objects[-1], depth)
 
     def _actions_in(self, text: str) -> list[Found]:
-        """Objects with a field of the action, and one that ends the text empty or cut short."""
-        actions, end = [], len(text.rstrip("` \t\r\n"))
+        """The objects that have a field of the action, or may stand for one without."""
+        actions: list[Found] = []
+        end, read_to, retracted = len(text.rstrip("` \t\r\n")), 0, False
         for found in objects_in(text):
-            if isinstance(found.value, dict):
-                keys = {name.strip().lower() for name in found.value}
-                may_end_the_text = keys <= self.asides
-            else:
+            retracted = retracted or bool(_RETRACTING.search(text, read_to, found.start))
+            read_to, is_last = found.end, found.end >= end
+            if isinstance(found.value, ValueError):
                 keys = set(_KEY.findall(text[found.start : found.end].lower()))
-                may_end_the_text = True
-            if keys & self.signs_of_an_action or (may_end_the_text and found.end >= end):
+                counts = is_last  # It may be the action, cut short before its first field.
+            else:
+                keys = {name.strip().lower() for name in found.value}
+                # An object with no field lets a turn pass, unless it is a remark on an action.
+                takes_back = bool(actions) and retracted
+                counts = keys <= self.asides and (
+                    takes_back or (is_last and not (keys and actions))
+                )
+            if counts or keys & self.signs_of_an_action:
                 actions.append(found)
+                retracted = False
         return actions
 
 

@@ -237,6 +237,11 @@ def test_the_token_cap_takes_the_name_that_the_endpoint_wants(figures, endpoint)
         (lambda _: error("Unknown: top_k"), '--extra-body {"top_k":1}', "top_k in --extra-body"),
         (lambda _: error("max_tokens is too large"), "--max-tokens 9", "leave out --max-tokens"),
         (lambda _: error("The maximum context length is 99"), "--max-tokens 99", "Lower --max-"),
+        (
+            lambda _: error("'max_tokens' is too large: 90. The maximum context length is 99"),
+            "--max-tokens 90",
+            "Lower --max-",
+        ),
         (lambda _: error("System role not supported"), "", '--system-prompt ""'),
         (lambda _: error("Bad key sk-private", 401), "", "Check OPENAI_API_KEY"),
         (lambda _: error("API key not valid."), "", "Check OPENAI_API_KEY"),

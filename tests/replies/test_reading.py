@@ -73,6 +73,13 @@ ACCEPTED = {
         (f'{WORK_TEXT}. Then I end the month with {{"finalize": true}}', PLAN),
         (f"```json\n{WORK_TEXT}\n```\n```json\n{json.dumps(HOUSE)}\n```", WORK | HOUSE),
         (f"{TEXT}\n{TEXT}", PLAN),
+        (f'{TEXT}\nExplanation:\n{{"reasoning": "The poorest first."}}', PLAN),
+        (f'{WORK_TEXT}\nThen, since no budget is left: {{"finalize": true}}', PLAN),
+        (f"{json.dumps(HOUSE)}\nNext, the first family gets work: {WORK_TEXT}", WORK | HOUSE),
+        (f"<answer>{TEXT}</answer>\nIt is in the <answer> tags.", PLAN),
+        (f"I will reply in <answer></answer> tags.\n{TEXT}", PLAN),
+        (f"{TEXT} I used the <answer> format here.", PLAN),
+        (f"<answer>{DRAFT}</answer> Wait, that is wrong. Final: {TEXT}", PLAN),
         (f"Maybe {json.dumps(HOUSE)}? No. {WORK_TEXT}", WORK),
         (f'Later I will send {{"finalize": true}}. For now: {WORK_TEXT}', WORK),
         (f'A draft, {{"mgnrega_allocation": {{"F003": 26, ...}}}}. In full: {TEXT}', PLAN),
@@ -81,6 +88,8 @@ ACCEPTED = {
     "year": [
         ('<think>Maybe {"finalize": true}? No, wait a month.</think>\n{}', {}),
         ('Maybe {"finalize": true}? No, wait a month.\n```json\n{}\n```', {}),
+        (f"{WORK_TEXT} No, better to wait this month: {{}}.", {}),
+        (f"{WORK_TEXT} No, wait. **{{}}** That saves the days.", {}),
         ('{"reasoning": "Wait for the dry months."}', {}),
         ('{"name": "allocate", "arguments": {}}', {}),
         ("\\boxed{{}}", {}),
@@ -90,6 +99,10 @@ ACCEPTED = {
         (f'Not {{"action": "pay_fee"}} yet.\n{FORM}', TAKE),
         (f"<think>pay_fee</think>{FORM}<|im_end|>", TAKE),
         (f"<answer>{FORM}</answer>", TAKE),
+        (f"{json.dumps(TAKE)} The fee is \\boxed{{Rs. 500}}", TAKE),
+        (f"{json.dumps(TAKE)}\nThis gives:\napplication_form", TAKE),
+        (f"\\boxed{{pay_fee}} no wait\n{FORM}", TAKE),
+        (f'{{"action": "pay_fee"}} no.\nact(action="{FORM}")', TAKE),
         (f'Not {{"action": "pay_fee"}}. <ANSWER> {FORM} </ANSWER> That is all.', TAKE),
         (f"\\boxed{{{FORM}}}", TAKE),
         ("So: \\(\\boxed{\\text{take\\_application\\_form}}\\).", TAKE),
@@ -130,6 +143,9 @@ REFUSED = {
         ({"mgnrega_allocation": '{"F006": 26, "F006": 2}'}, "repeated"),
         ("allocate(finalize=True, verify={'a': 1, 'a': 2})", "repeated"),
         (f"{DRAFT}\n{TEXT}", "two values"),
+        (f"{TEXT}\nFraud flags: {{}}", "two objects"),
+        (f'{WORK_TEXT} but I am done: {{"finalize": true}}', "two objects"),
+        (f"<answer>{DRAFT}</answer> Wait, that is wrong. Final: {TEXT[:30]}", "broken"),
         (f"Work: {WORK_TEXT} Houses: {json.dumps(HOUSE)}", "two objects"),
         ({"name": "observe", "arguments": {}}, "Unknown tool"),
         ({"plan": PLAN}, "Unknown name 'plan'"),
@@ -141,9 +157,15 @@ REFUSED = {
     "dog_license": [
         (f"<think>{FORM}", "all reasoning"),
         (f"<answer>{FORM}", "stops before"),
+        (
+            "<function=act><parameter=action>pay_fee</parameter></function> no wait "
+            "<function=act><parameter=action>go_to",
+            "stops before",
+        ),
         (f"\\boxed{{{FORM}", "stops before"),
         (f'{json.dumps(TAKE)} then {{"action": "pay_fee"}}', "two values"),
     ],
+    "grants_easy": [('{"days": [[]]} then {"days": [[]]}', "two objects")],
     "advisor_medium": [({"name": "query_scheme", "arguments": ASK}, "two values")],
 }
 
@@ -207,7 +229,12 @@ def test_reasoning_is_told_from_the_answer(reply, parts):
 
 @pytest.mark.parametrize(
     ("reply", "played"),
-    [(f"Perhaps {DRAFT}, but", False), (f"a</think>{TEXT} That", True), (f"{TEXT} That", True)],
+    [
+        (f"Perhaps {DRAFT}, but", False),
+        (f"So. <analysis>a</analysis> {DRAFT} but", False),
+        (f"a</think>{TEXT} That", True),
+        (f"{TEXT} That", True),
+    ],
 )
 def test_a_reply_marked_as_cut_off_plays_no_draft(reply, played):
     assert start("easy").step(panchayat.mark_cut_off(reply)).done == played

@@ -13,6 +13,7 @@ _CONTEXT_FULL = re.compile(
     re.IGNORECASE,
 )
 _CONTEXT_SIZE = re.compile(r"context length (?:is|of) (\d{1,9})")
+_TOKEN_CAP = re.compile(r"max_(completion_)?tokens\W+is too large")
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|requires moderation|flagged_input|invalid_prompt"
 )
@@ -43,6 +44,11 @@ class Failure:
     @property
     def context_full(self) -> bool:
         return self.status != 429 and bool(_CONTEXT_FULL.search(self.words))
+
+    @property
+    def blames_the_cap(self) -> bool:
+        """Whether the context is full only because of the tokens kept for the reply."""
+        return self.context_full and bool(_TOKEN_CAP.search(self.words))
 
     def cap_fills_context(self, max_tokens: int | None) -> bool:
         """Whether the tokens kept for the reply leave no room for any prompt."""

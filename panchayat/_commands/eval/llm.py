@@ -108,7 +108,9 @@ class Model:
         words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
         status = f"HTTP {failure.status}, " if failure.status else ""
         cause = f"The model call failed: {status}{words}."
-        if failure.cap_fills_context(self.sampling.max_tokens):
+        cap = self.sampling.max_tokens
+        no_room_yet = cap and failure.blames_the_cap and not self._has_answered
+        if no_room_yet or failure.cap_fills_context(cap):
             return PanchayatError("model_unusable", f"{cause} Lower --max-tokens.")
         if failure.context_full:
             return PanchayatError("context_full", cause)
