@@ -21,7 +21,15 @@ from tests.playing import (
     uncached_registry,
 )
 
-SLOW = ("permit_hard", "grants_medium", "grants_hard")
+SLOW = (
+    "year",
+    "advisor_medium",
+    "advisor_hard",
+    "permit_medium",
+    "permit_hard",
+    "grants_medium",
+    "grants_hard",
+)
 QUICK = [task_id for task_id in REGISTRY.tasks if task_id not in SLOW]
 
 

@@ -41,6 +41,7 @@ def blocks(page, *languages):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
 )
+@pytest.mark.slow
 def test_the_examples_run(page, server, tmp_path):
     for name in ("baseline.py", "examples"):
         (tmp_path / name).symlink_to(ROOT / name)

@@ -31,6 +31,7 @@ def citizens(cases):
 
 
 @pytest.mark.parametrize("task_id", TASKS)
+@pytest.mark.slow
 def test_cases_are_fresh_and_no_scheme_is_a_safe_guess(task_id):
     figures = variety(task_id, 1_000)
     assert figures["distinct"] >= 0.99

@@ -240,6 +240,7 @@ class TestTyping:
 
 
 @pytest.mark.parametrize("task_id", TASKS)
+@pytest.mark.slow
 class TestTargets:
     def test_the_reference_shows_that_the_task_is_fair(self, task_id):
         assert mean_score(task_id, "reference", split="test") >= 0.99

@@ -248,6 +248,7 @@ def test_without_redis_clients_get_503_and_with_it_back_they_go_on(tmp_path):
         assert http.get("/state").json()["replay"]["actions"] == [PLAN, {}]
 
 
+@pytest.mark.slow
 def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store, tmp_path):
     episodes = 500
     together, stepped, killed = Barrier(episodes + 1, timeout=200), Semaphore(0), Event()

@@ -147,8 +147,7 @@ def test_working_comes_before_each_action_and_changes_no_play(tools):
             if not tools:
                 working = before.rules.working(shown(before), json.loads(without["content"]))
                 assert message["content"].startswith(working)
-        if row["environment"] != "advisor":
-            assert row["messages"] != bare["messages"], row["task_id"]
+        assert row["messages"] != bare["messages"], row["task_id"]
 
 
 @pytest.mark.parametrize("tools", [(), ("--tools",)], ids=["json", "tools"])

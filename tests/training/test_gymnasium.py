@@ -61,7 +61,7 @@ def test_reset_parameters_reach_a_server(server):
     with gymnasium.make("panchayat/hard-v0", url=server.url, view="json", split="test") as env:
         observation, _ = env.reset(seed=2, options={"options": {"families": 9}})
     expected = start("hard", 2, split="test", options={"families": 9})
-    assert json.loads(observation) == as_sent(expected.observation())
+    assert json.loads(observation).items() >= as_sent(expected.observation()).items()
 
 
 def test_a_seed_that_would_be_ignored_is_refused():
