@@ -38,7 +38,7 @@ def messages(world):
     values = st.just(_SLOT) | st.lists(st.just(_SLOT), max_size=1) | ANY_JSON
     values |= st.dictionaries(st.sampled_from(["F001", "age"]), values, max_size=1)
     actions = objects(world.action_model.model_fields, values) | values
-    options = objects(world.newest[0].rules.options_model.model_fields, values)
+    options = objects([*world.newest[-1].rules.options_model.model_fields, "level"], values)
     resets = objects(ResetParams.model_fields, values | options | st.lists(actions, max_size=2))
     names = st.sampled_from([tool["name"] for tool in world.tool_definitions]) | values
     methods = ["tools/call", "tools/list", "initialize", "openenv/session/close"]
