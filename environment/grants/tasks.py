@@ -38,8 +38,8 @@ _LADDER = (
     _Size(18, 3, 3),
     _Size(24, 3, 4),
     _Size(28, 4, 4, open_days=2, grace_days=3, chained_share=0.6),
-    _Size(30, 8, 4, decoys=2, open_days=2, grace_days=2, chained_share=0.6, early_share=1),
-    _Size(44, 8, 4, decoys=2, open_days=2, grace_days=2, chained_share=0.6, early_share=1),
+    _Size(30, 8, 4, decoys=2, open_days=1, grace_days=2, chained_share=0.6, early_share=1),
+    _Size(44, 8, 4, decoys=2, open_days=1, grace_days=2, chained_share=0.6, early_share=1),
 )
 _RULES = GrantsRules()
 
