@@ -157,6 +157,15 @@ def test_need_is_what_the_rules_say_and_every_shock_is_shown():
     assert kinds == set(itertools.product(added, (True, False))) - {("death", False)}
 
 
+def test_the_rules_say_how_long_shocks_last():
+    assert (
+        "An illness lasts 1 to 3 months, and a drought 3 to 5. 20%" in shown(start("year")).message
+    )
+    shocks = [shock for seed in range(100) for shock in start("year", seed).state.year.shocks]
+    lengths = {(s.kind, s.last - s.first + 1) for s in shocks if s.last < len(MONTHS) - 1}
+    assert lengths == {("illness", n) for n in (1, 2, 3)} | {("drought", n) for n in (3, 4, 5)}
+
+
 def test_the_text_tells_each_month_and_each_shock_once():
     episodes = trajectory(start("year", 1, view="text", options={"drought_percent": 100}), "greedy")
     whole = "\n".join(episode.observation()["text"] for episode in episodes)

@@ -19,7 +19,9 @@ FARMERS = (95, 105, 110, 90, 85, 95, 65, 50, 50, 60, 75, 90)
 
 WARNING_MONTHS = 2
 DROUGHT_STARTS = range(4, 7)
-_DEATH_SHARE = 0.2
+DROUGHT_MONTHS = range(3, 6)
+ILLNESS_MONTHS = range(1, 4)
+DEATH_SHARE = 0.2
 
 
 class Shock(NamedTuple):
@@ -60,14 +62,18 @@ def draw_shocks(stream: Stream, count: int, options: YearOptions | ShockOdds) ->
     drought, *families = stream.uniform(1 + count, 5).tolist()
     chance, when, length, luck, _ = drought
     if 100 * chance < options.drought_percent:
-        first = DROUGHT_STARTS[int(when * len(DROUGHT_STARTS))]
-        shocks.append(passing("drought", None, first, 3 + int(length * 3), luck))
+        first = _one_of(DROUGHT_STARTS, when)
+        shocks.append(passing("drought", None, first, _one_of(DROUGHT_MONTHS, length), luck))
     for place, (chance, when, length, luck, gravity) in enumerate(families):
         if 100 * chance >= options.shock_percent:
             continue
         first = int(when * len(MONTHS))
-        if gravity < _DEATH_SHARE:
+        if gravity < DEATH_SHARE:
             shocks.append(Shock("death", place, first, LAST_MONTH, first))
         else:
-            shocks.append(passing("illness", place, first, 1 + int(length * 3), luck))
+            shocks.append(passing("illness", place, first, _one_of(ILLNESS_MONTHS, length), luck))
     return shocks
+
+
+def _one_of(choices: range, fraction: float) -> int:
+    return choices[int(fraction * len(choices))]

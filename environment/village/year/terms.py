@@ -17,14 +17,19 @@ _SEASONS = (
     "A month's need, shown as need_score, is usual need * season + shocks, at most 1. Awards "
     f"don't change it. {_CALENDAR}"
 )
+_SHOCK_LENGTHS = (
+    f"An illness lasts {seasons.ILLNESS_MONTHS[0]} to {seasons.ILLNESS_MONTHS[-1]} months, and a "
+    f"drought {seasons.DROUGHT_MONTHS[0]} to {seasons.DROUGHT_MONTHS[-1]}. "
+    f"{seasons.DEATH_SHARE:.0%} of families' own shocks are deaths, whose effect lasts to March."
+)
 _HOW_TO_END = (
     'Send {} to let a month pass. "finalize": true ends the whole year and forfeits the rest.'
 )
 
 
-def of_year(year: Year) -> str:
+def of_year(year: Year, version: int) -> str:
     if year.options.brief:
-        return "\n".join(_brief(year))
+        return "\n".join(_brief(year, version))
     lines = [
         "You are a Gram Panchayat officer with one budget for the year, April to March. Each step "
         "is a month, even if its action is refused. Spend where and when it does the most good.",
@@ -32,7 +37,7 @@ def of_year(year: Year) -> str:
         _USUAL_NEED,
         terms.fraud_rule(year, "usual need", "that"),
         _SEASONS,
-        _shock_rule(year),
+        _shock_rule(year, version),
         f"{terms.SCORE_RULE} Both are for the whole year, against the best plan in hindsight, and "
         f"work counts {WORK_COUNTS} times in the average.",
         f"{terms.BUDGET_RULE} Once a budget is gone, awards from it are ignored.",
@@ -42,7 +47,7 @@ def of_year(year: Year) -> str:
     return "\n".join(lines)
 
 
-def _brief(year: Year) -> list[str]:
+def _brief(year: Year, version: int) -> list[str]:
     options = year.options
     lines = [
         "You are a Gram Panchayat officer with one budget for April to March. Each step is a "
@@ -53,7 +58,7 @@ def _brief(year: Year) -> list[str]:
     if options.anomalies:
         lines += [_USUAL_NEED, terms.fraud_rule(year, "usual need", "that")]
     if options.shock_percent or options.drought_percent:
-        lines += [_SEASONS, _shock_rule(year)]
+        lines += [_SEASONS, _shock_rule(year, version)]
     else:
         lines.append(f"A month's need_score is usual need * season, at most 1. {_CALENDAR}")
     lines.append(terms.BRIEF_SCORE_RULE)
@@ -76,13 +81,14 @@ def _scheme_rule(year: Year, scheme: Scheme) -> str:
     )
 
 
-def _shock_rule(year: Year) -> str:
+def _shock_rule(year: Year, version: int) -> str:
     options, points = year.options, seasons.shock_points(year.options.shock_size_percent)
     added = ", ".join(f"{kind} {hundredths / 100}" for kind, hundredths in points.items())
-    return (
+    rule = (
         f"While it lasts a shock adds: {added}. A family has a {options.shock_percent}% chance of "
         f"an illness or a death in the year. A drought has a {options.drought_percent}% chance, "
         f"starts between {MONTHS[seasons.DROUGHT_STARTS[0]]} and "
         f"{MONTHS[seasons.DROUGHT_STARTS[-1]]}, and strikes everyone. {options.warning_percent}% "
         f"of illnesses and droughts are known {seasons.WARNING_MONTHS} months ahead."
     )
+    return rule if version == 1 else f"{rule} {_SHOCK_LENGTHS}"

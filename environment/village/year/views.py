@@ -42,7 +42,7 @@ def describe(state: YearState, done: bool, version: int) -> str:
     columns = views.columns(state.year, also=["acres"])
     columns["usual need"] = lambda family: f"{family['usual_need']:.2f}"
     lines = [
-        terms.of_year(state.year),
+        terms.of_year(state.year, version),
         *(views.heading(state.today) or [f"It is {state.today.month}."]),
         *views.table(_families(state), {**columns, **views.NEED_COLUMN}),
         *_news(state, state.known_shocks()),

@@ -45,7 +45,7 @@ class YearRules(AllocationRules[YearOptions, YearState]):
         return False  # Each month decides anew.
 
     def terms(self, state: YearState) -> str:
-        return terms.of_year(state.year)
+        return terms.of_year(state.year, self.version)
 
     def public(self, state: YearState, done: bool) -> Json:
         return views.public(state, done)
