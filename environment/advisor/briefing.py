@@ -25,7 +25,10 @@ _DATED_CIRCULARS = (
     "from its first date to its last, both included. Of those in force today, only the one that "
     "started last applies, and it changes the published rule as it says."
 )
-_DIGRESSIONS = "The story also speaks of other households. Brackets don't show whose a fact is."
+_DIGRESSIONS = (
+    "The story also speaks of other households. A sentence in brackets may be about them or about "
+    "the citizen."
+)
 _EXAMPLE = (
     f"Each step is one JSON object like {json.dumps(AdvisorAction.example)}. The action types:"
 )
@@ -64,7 +67,7 @@ def _full(case: Case) -> list[str]:
         f"{_DEFAULTS} {_GAPS} {_RELATIVES} {_UNITS}",
         *_warnings(case),
         _EXAMPLE,
-        _SUBMIT + (_SHORTLIST if case.options.shortlist else ". There is no shortlist."),
+        _SUBMIT + (_SHORTLIST if case.options.shortlist else ". It does not suggest schemes."),
         _OTHER_ACTIONS,
         f"{_SCORE} {_OWED}",
         "" if case.narrator.as_released else _TOLD,

@@ -12,6 +12,8 @@ from environment.streams import Stream
 
 # The most verdicts that a case's dated circulars must put at stake.
 _MOST_AT_STAKE = 7
+# A little over half, so that ignoring every circular is no better a guess than applying one.
+_CHANGE_APPLIES = 0.55
 
 
 def draw_one(book: RuleBook, facts: Facts, stream: Stream) -> tuple[Scheme, ...]:
@@ -24,8 +26,7 @@ def draw_one(book: RuleBook, facts: Facts, stream: Stream) -> tuple[Scheme, ...]
 def draw_dated(book: RuleBook, facts: Facts, count: int, stream: Stream) -> tuple[Scheme, ...]:
     """Up to `count` schemes as they now stand, first those whose verdict a circular can change.
 
-    Nothing, if too few verdicts could change. A change applies half the time, so that whoever
-    ignores the dates can only guess.
+    Nothing, if too few verdicts could change.
     """
     in_reach = _in_reach((*book.circulars, *book.restrictions), facts)
     decisive = _decisive(book, in_reach, facts)
@@ -59,7 +60,8 @@ def _with_dates(
     published: Scheme, amended: Scheme, changes: Sequence[Scheme], stream: Stream
 ) -> Scheme:
     """One circular applies. Two others have lapsed, are yet to start or were overtaken."""
-    current, rival = stream.shuffled([published, amended])
+    changed = stream.chance(_CHANGE_APPLIES)
+    current, rival = (amended, published) if changed else (published, amended)
 
     def day(earliest: int, latest: int) -> date:
         return TODAY + timedelta(stream.between(earliest, latest))

@@ -65,7 +65,7 @@ def test_the_same_short_cut_works_with_no_level(name):
 
 def test_brackets_say_nothing_of_whose_a_fact_is():
     own, hearsay = [], []
-    for case in (at(10, seed).state.case for seed in range(30)):
+    for case in (at(10, seed).state.case for seed in range(120)):
         language = case.narrator.language
         for sentence in case.story.replace(".) ", ".)\n").replace(". ", ".\n").splitlines():
             if language.read(sentence):

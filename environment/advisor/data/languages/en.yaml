@@ -88,7 +88,7 @@ asides:
   correction:
     - Sorry, one figure earlier was wrong
     - No, wait, one figure needs correcting
-    - I got one figure wrong just now
+    - I got one of those figures wrong
     - Come to think of it, I gave you a wrong figure
   other_correction:
     - One figure has since been checked and put right
