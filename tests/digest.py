@@ -7,11 +7,13 @@ import hashlib
 import json
 from pathlib import Path
 
+import orjson
 import yaml
 
-from panchayat._commands.check.subject import Subject
+from environment.task import TOP_LEVEL
+from panchayat._commands.check.subject import Subject, finish
 from tests.messy import FORMS, messy_episode
-from tests.playing import REGISTRY, uncached_registry
+from tests.playing import REGISTRY, start, uncached_registry
 from tests.serving import ROOT
 
 FOLDER = Path(__file__).with_name("digests")
@@ -31,6 +33,19 @@ def of_messy_play(task_id, version):
     return hashlib.sha256(json.dumps(steps).encode()).hexdigest()
 
 
+def of_levels(task_id, version):
+    """Of each level's case and what random play earns on it. Its wording is left out."""
+    played = []
+    for level in range(TOP_LEVEL + 1):
+        first = start(task_id, task_version=version, options={"level": level}, reward_mode="shaped")
+        last = finish(first, "random")
+        case = first.rules.fingerprint(first.state).hex()
+        played.append(
+            [case, first.case.max_steps, last.final_grade().as_json(), last.outcome().reward]
+        )
+    return hashlib.sha256(orjson.dumps(played)).hexdigest()
+
+
 def of_data(path):
     """Of what the file says, so that comments and layout are free to change."""
     return hashlib.sha256(repr(yaml.safe_load(path.read_bytes())).encode()).hexdigest()
@@ -41,6 +56,11 @@ DIGESTS = {
     **{f"{id_}.v{version}.sha256": (of_clean_play, id_, version) for id_, version in VERSIONS},
     **{
         f"{id_}.v{version}.messy.sha256": (of_messy_play, id_, version) for id_, version in VERSIONS
+    },
+    **{
+        f"{id_}.v{version}.levels.sha256": (of_levels, id_, version)
+        for id_, version in VERSIONS
+        if REGISTRY.find(id_, version).levels
     },
     **{
         f"{'.'.join(path.relative_to(ROOT).parts[1:])}.sha256": (of_data, path)
