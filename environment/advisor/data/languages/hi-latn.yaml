@@ -180,7 +180,7 @@ facts:
       - meri apni chhoti si aata chakki hai
       - meri mobile repair ki chhoti dukaan hai
     other_informal:
-      - main construction site mein dihadi par bojh uthata|uthati hoon
+      - main construction site par bojh uthane ki dihadi karta|karti hoon
       - main logon ke gharon mein jhaadu-pochha karta|karti hoon
       - jo chhota-mota kaam mil jaye, wahi kar leta|leti hoon
     private_salaried:
@@ -235,7 +235,7 @@ facts:
     any if occupation is one of farmer, tenant_farmer:
       - saal bhar ka average lagaun to meri apni kamai <rupees> mahina hai
       - kheti se meri apni kamai <round_sum> mahina baithti hai
-      - sab faslein milakar mujhe mahine ke <rupees> padte hain
+      - sab faslein milakar mujhe mahine mein <rupees> ki kamai hoti hai
   max_member_monthly_income:
     0: [ghar mein aur koi nahi kamata, ghar ke kisi doosre member ki koi income nahi hai, mere alawa ghar mein koi kamane wala nahi hai]
     any:
@@ -322,7 +322,7 @@ facts:
     false if house_type is pucca:
       - ghar to makaan malik ka hai, hum mein se kisi ka kahin apna pakka makaan nahi hai
       - hamari family ke naam par koi pakka makaan nahi hai, tabhi to rent bharte hain
-      - poore India mein kahin hamara apna pakka ghar nahi hai, kiraye se hi kaam chalta hai
+      - poore India mein kahin hamara apna pakka ghar nahi hai, kiraye ke ghar se hi kaam chalta hai
   housing_benefit_last_20y:
     true:
       - aath saal pehle humein sarkari housing scheme ka fayda mila tha
@@ -376,7 +376,7 @@ facts:
       - hamare ghar ke ek buzurg sarkari teacher the, unki pension <round_sum> mahina hai
       - hamare ghar mein ek retired revenue inspector hain, jinki pension <rupees> mahina hai
   family_pays_income_tax:
-    true: [mere alawa ghar ke ek member income tax bharte hain, mere alawa ghar mein ek member par income tax lagta hai, mere alawa ghar ke ek member ki kamai se income tax katta hai]
+    true: [ghar ke baaki logon mein se ek member income tax bharte hain, ghar ke baaki logon mein se ek par income tax lagta hai, ghar ke baaki logon mein se ek ki kamai se income tax katta hai]
     false: [hamare ghar ka koi doosra member income tax nahi bharta]
   family_pays_professional_tax:
     true: [hum mein se ek ka professional tax katta hai, hamare ghar se professional tax bhara jaata hai, hum mein se ek ko professional tax dena padta hai]
@@ -414,7 +414,7 @@ facts:
       - documents ke naam par mere paas bas <documents> hai/hain
       - mere paas <documents> hai/hain, iske alawa koi kaagaz nahi
       - papers mein mere paas <documents> hai/hain, baaki kuch nahi
-      - meri file mein <documents> hai/hain, isse zyada kuch nahi
+      - mere paas file mein <documents> hai/hain, isse zyada kuch nahi
 
 hearsay:
   age:
