@@ -275,7 +275,7 @@ class TestStoriesRingTrue:
             if story.startswith(tuple(language("en").asides["other_opening"]))
         ]
         assert reports
-        assert not re.search("said before|No, wait|Sorry|just now", " ".join(reports))
+        assert not re.search("said before|No, wait|Sorry|I got", " ".join(reports))
 
     def test_a_tenant_of_a_pucca_house_speaks_of_rent(self):
         def is_tenant(case):
