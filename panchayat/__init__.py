@@ -14,7 +14,8 @@ from panchayat import _shadowing  # noqa: F401  (First, so that it explains befo
 from environment import __version__
 from environment.errors import PanchayatError
 from environment.models import ResetParams
-from environment.readers.reasoning import mark_cut_off
+from environment.readers.cut_off import mark_cut_off
+from environment.readers.reasoning import ends_in_reasoning
 from panchayat._client.curriculum import Curriculum
 from panchayat._client.eligibility import eligibility
 from panchayat._client.env import Env, Step
@@ -34,6 +35,7 @@ __all__ = [
     "connect",
     "connect_async",
     "eligibility",
+    "ends_in_reasoning",
     "instructions",
     "make",
     "mark_cut_off",

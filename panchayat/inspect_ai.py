@@ -13,7 +13,6 @@ from inspect_ai.model import (
     ChatMessageSystem,
     ChatMessageTool,
     ChatMessageUser,
-    ContentReasoning,
     ModelOutput,
     get_model,
 )
@@ -56,9 +55,11 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
     output = state.output = await get_model().generate(state.messages, tools)
     if output.stop_reason == "model_length":
         return True
-    reply = output.message
+    reply, to_play = output.message, _text_to_play(output)
+    if to_play != reply.text or panchayat.ends_in_reasoning(reply.text):
+        reply = reply.model_copy(update={"tool_calls": None})  # They are drafts within a thought.
     if not reply.tool_calls:
-        step = env.step(_text_to_play(output))
+        step = env.step(to_play)
         kept = reply if reply.text.strip() else reply.model_copy(update={"content": _NO_ANSWER})
         state.messages += [kept, ChatMessageUser(content=step.observation.text)]
         return step.done
@@ -76,10 +77,8 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
 
 def _text_to_play(output: ModelOutput) -> str:
     text: str = output.message.text
-    thought_apart = any(isinstance(part, ContentReasoning) for part in output.message.content)
-    if output.stop_reason in ("max_tokens", "content_filter") and not thought_apart:
-        return panchayat.mark_cut_off(text)
-    return text
+    stopped_early = output.stop_reason in ("max_tokens", "content_filter")
+    return panchayat.mark_cut_off(text) if stopped_early else text
 
 
 def _action(world: World, call: ToolCall) -> object:

@@ -13,6 +13,12 @@ _TAG = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _THINK = "think"
+# Words with which a model takes back what it has just written.
+RETRACTING = re.compile(
+    r"\?|\bno\s*+[,.:;!—-]|\b(?:but|wait|instead|actually|rather|better|however|wrong|yet"
+    r"|sorry|oops|mistake|correction|meant|final answer)\b",
+    re.IGNORECASE,
+)
 
 
 def split_reasoning(text: str) -> tuple[str, str]:
@@ -22,6 +28,16 @@ def split_reasoning(text: str) -> tuple[str, str]:
     before it reasoning, since a chat template may supply the opening tag. A tag in a JSON string is
     just text.
     """
+    reasoning, answer, _ = _split(text)
+    return reasoning, answer
+
+
+def ends_in_reasoning(text: str) -> bool:
+    """Whether a block of reasoning is never closed. A tool call that follows it is a draft."""
+    return _split(text)[2]
+
+
+def _split(text: str) -> tuple[str, str, bool]:
     reasoning: list[str] = []
     answer: list[str] = []
     inside, position = None, 0
@@ -36,9 +52,9 @@ def split_reasoning(text: str) -> tuple[str, str]:
         elif inside is None or name == _THINK:
             reasoning, answer, inside = [*answer, *reasoning], [], None
     if position == 0:
-        return "", text
+        return "", text, False
     (reasoning if inside else answer).append(text[position:])
-    return _joined(reasoning), _joined(answer)
+    return _joined(reasoning), _joined(answer), inside is not None
 
 
 def _meaning(tag: re.Match[str]) -> tuple[str, bool]:
@@ -53,16 +69,3 @@ def _meaning(tag: re.Match[str]) -> tuple[str, bool]:
 
 def _joined(parts: list[str]) -> str:
     return "\n".join(filter(None, map(str.strip, parts)))
-
-
-def mark_cut_off(reply: str) -> str:
-    """A reply that hit its token limit, made safe to pass to `step`.
-
-    If a chat template supplies `<think>`, a reply that is cut off in mid-thought has no tag at all,
-    and a draft in it would be played. This puts the tag back in front of such prose.
-    """
-    opens_in_prose = reply.strip() and not reply.lstrip().startswith(("{", "```"))
-    kinds = (_meaning(tag)[0] for tag in outside_objects(_TAG, reply))
-    if opens_in_prose and _THINK not in kinds:
-        return f"<think>{reply}"
-    return reply

@@ -12,43 +12,23 @@ from environment.core import AnyRules, Json
 from environment.errors import quote, unknown
 from environment.readers import markup
 from environment.readers.near_json import Found, RepeatedKeyError, object_at, objects_in
-from environment.readers.reasoning import split_reasoning
+from environment.readers.reasoning import RETRACTING, split_reasoning
 
 _MAX_WRAPPINGS = 8
 _ENVELOPES = ("action", "answer", "final_answer", "function", "function_call", "tool_call")
 _TOOL_KEYS = ("name", "tool", "tool_name", "function", "action")
 _ARGUMENT_KEYS = ("arguments", "parameters", "args", "input", "action_input")
-# Beside an action, these say nothing about what to do.
-_ASIDES = frozenset(
-    {
-        "analysis",
-        "chain_of_thought",
-        "comment",
-        "explanation",
-        "justification",
-        "metadata",
-        "note",
-        "notes",
-        "rationale",
-        "reason",
-        "reasoning",
-        "reasoning_content",
-        "scratchpad",
-        "think",
-        "thinking",
-        "thought",
-        "thoughts",
-    }
+# Beside an action, a field with such a word in its name says nothing about what to do.
+_ASIDE = re.compile(
+    r"(?<![a-z])(?:analysis|comments?|explanation|justification|metadata|notes?|rationale"
+    r"|reason|reasons|reasoning|scratchpad|think|thinking|thoughts?)(?![a-z])"
 )
 _KEY = re.compile(r"""(?:["']|\b)(\w++)["']?\s*+:""")
 _MARKUP = re.compile(r"```\w*|</?tool_call>|\[TOOL_CALLS\]|\[ARGS\]|\bjson\b")
 # What every tag, box, call or encoded reply has. Most replies have none, and are read quicker.
 _MAY_HAVE_MARKUP = re.compile(r'[<◁(\\]|\[/?think\]|\A\s*+"', re.IGNORECASE)
 _JOINING = frozenset({"and", "also", "finally", "next", "plus", "then"})
-_RETRACTING = re.compile(
-    r"\?|\bno\s*+[,.:;!—-]|\b(?:but|wait|instead|actually|rather|better|however|wrong|yet)\b",
-    re.IGNORECASE,
-)
+_CLOSING_MARKS = " \t\r\n`*_.!)\"'"
 _TWO_OBJECTS = "The reply holds two objects, and it is not clear if they are one action."
 _SNAKE_CASE = re.compile(r"[^\W\d_]++(?:_[^\W_]++)++")
 _AS_A_VALUE = re.compile(r"""["']\s*:\s*\[?\s*\Z""")
@@ -69,7 +49,6 @@ class _Reader:
         self.model: type[Action] = rules.action_model
         self.names = set(self.model.model_fields)
         self.tools = {tool.name: tool for tool in rules.tools}
-        self.asides = _ASIDES - self.names
         self.signs_of_an_action = {*self.names, *self.tools, *_ENVELOPES, *_ARGUMENT_KEYS}
         self.signs_of_an_action |= {"tool_calls"}
 
@@ -91,7 +70,7 @@ class _Reader:
             raise ValueError(
                 "A key is repeated in another spelling, so it could mean either value."
             )
-        fields = {name: value for name, value in fields.items() if name not in self.asides}
+        fields = {name: value for name, value in fields.items() if not self._is_aside(name)}
         call = None if self.names.issuperset(fields) else self._of_tool_call(fields, depth)
         if call is not None:
             return call
@@ -104,6 +83,10 @@ class _Reader:
         for value in fields.values():
             _refuse_repeated_key(value)
         return fields
+
+    def _is_aside(self, name: str) -> bool:
+        known = name in self.names or name in self.tools
+        return not known and bool(_ASIDE.search(name))
 
     def _of_tool_call(self, fields: Json, depth: int) -> Json | None:
         rest = {key: value for key, value in fields.items() if key not in ("id", "type", "index")}
@@ -155,7 +138,7 @@ class _Reader:
 
     def _revises(self, after: str) -> bool:
         """Whether the text after an action takes it back and gives another."""
-        if not _RETRACTING.search(after):
+        if not RETRACTING.search(after):
             return False
         return bool(self._actions_in(markup.with_calls_as_json(after, self.tools))) or (
             _ends_in_a_name(after)
@@ -169,7 +152,7 @@ class _Reader:
         if box.content.startswith("{"):
             return self._of_answer(box.content, depth)
         earlier = self._actions_in(box.before)
-        stands = earlier and not _RETRACTING.search(box.before, earlier[-1].end)
+        stands = earlier and not RETRACTING.search(box.before, earlier[-1].end)
         if box.content[:1].isalpha() and not stands:
             with suppress(ValueError):
                 return self.model.from_words(box.content)
@@ -181,7 +164,7 @@ class _Reader:
         if not actions:
             return self._of_no_action(answer, depth)
         last = actions.pop()
-        if _ends_in_a_name(after := answer[last.end :]) and _RETRACTING.search(after):
+        if _ends_in_a_name(after := answer[last.end :]) and RETRACTING.search(after):
             with suppress(ValueError):
                 return self.model.from_words(after)
         if _AS_A_VALUE.search(answer, max(0, last.start - 20), last.start):
@@ -212,7 +195,7 @@ class _Reader:
         only_an_ending = {self.model.ending_field}
         if part.keys() & fields.keys() or part.keys() <= only_an_ending:
             return None
-        retracted = _RETRACTING.search(gap)
+        retracted = RETRACTING.search(gap)
         if retracted and fields.keys() != only_an_ending:
             return None
         if fields and not retracted and words[0] in _JOINING:
@@ -245,9 +228,9 @@ class _Reader:
     def _actions_in(self, text: str) -> list[Found]:
         """The objects that have a field of the action, or may stand for one without."""
         actions: list[Found] = []
-        end, read_to, retracted = len(text.rstrip("` \t\r\n")), 0, False
+        end, read_to, retracted = len(text.rstrip(_CLOSING_MARKS)), 0, False
         for found in objects_in(text):
-            retracted = retracted or bool(_RETRACTING.search(text, read_to, found.start))
+            retracted = retracted or bool(RETRACTING.search(text, read_to, found.start))
             read_to, is_last = found.end, found.end >= end
             if isinstance(found.value, ValueError):
                 keys = set(_KEY.findall(text[found.start : found.end].lower()))
@@ -256,7 +239,7 @@ class _Reader:
                 keys = {name.strip().lower() for name in found.value}
                 # An object with no field lets a turn pass, unless it is a remark on an action.
                 takes_back = bool(actions) and retracted
-                counts = keys <= self.asides and (
+                counts = all(map(self._is_aside, keys)) and (
                     takes_back or (is_last and not (keys and actions))
                 )
             if counts or keys & self.signs_of_an_action:

@@ -157,13 +157,30 @@ def test_the_episode_gets_the_whole_reply_and_the_run_file_its_parts(figures, en
     assert json.loads(step["answer"]) == actions_of(greedy())[0]
 
 
-@pytest.mark.parametrize("opening", ["<think>", ""])
+@pytest.mark.parametrize("opening", ["<think>", "", "<think>Hm.</think>"])
 def test_a_draft_in_a_thought_that_was_cut_off_is_not_played(figures, endpoint, opening):
     best = json.dumps(actions_of(trajectory(start("easy", split="test"), "oracle")[-1])[0])
     requests = endpoint(lambda _: reply(f"{opening}Say {best}. Let me che", finish="length"))
     easy = figures("--model m --task easy --episodes 1")["easy"]
     assert (easy["mean"], easy["invalid_actions"], easy["usage"]["cut_off"]) == (0, 3, 3)
     assert b"Let me che" not in requests[-1].body
+
+
+def test_a_draft_is_not_played_for_coming_after_reasoning_that_was_set_apart(figures, endpoint):
+    status, body = reply('Maybe {"finalize": true}. Let me che', finish="length")
+    body["choices"][0]["message"]["reasoning_content"] = "Hm."
+    endpoint(lambda _: (status, body))
+    assert figures("--model m --task easy --episodes 1")["easy"]["invalid_actions"] == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "finish"),
+    [("<think>I could call", "length"), ("<think>I could call", "tool_calls"), ("Maybe", "length")],
+)
+def test_a_call_found_within_an_unfinished_thought_is_not_played(figures, endpoint, text, finish):
+    requests = endpoint(lambda _: reply(text, [("allocate", '{"finalize": true}')], finish))
+    assert figures("--model m --task easy --episodes 1 --tools")["easy"]["invalid_actions"] == 3
+    assert not any("tool_calls" in past for past in past_replies(requests[-1].json()))
 
 
 def test_an_answer_that_came_before_the_cut_is_played(figures, endpoint):
@@ -178,8 +195,10 @@ def test_an_answer_that_came_before_the_cut_is_played(figures, endpoint):
         {"error": {"code": 502, "message": "Provider disconnected"}},
         reply('{"finalize": true}', finish="error")[1],
         {"choices": [{"message": {"content": "{}"}, "error": {"code": 429}}]},
+        reply('Maybe {"finalize": true} or', finish="abort")[1],
+        reply("", finish="insufficient_system_resource")[1],
     ],
-    ids=["top-level error", "finish_reason", "error in the choice"],
+    ids=["top-level error", "finish_reason", "error in the choice", "vLLM", "DeepSeek"],
 )
 def test_a_failure_under_http_200_is_retried_and_is_then_an_outage(cli, figures, endpoint, failure):
     requests = endpoint(lambda _: (200, failure))
@@ -242,6 +261,16 @@ def test_the_token_cap_takes_the_name_that_the_endpoint_wants(figures, endpoint)
             "--max-tokens 90",
             "Lower --max-",
         ),
+        (
+            lambda _: error("They exceed context limit: 20 + 90 > 99"),
+            "--max-tokens 90",
+            "Lower --max-",
+        ),
+        (
+            lambda _: error("The maximum context length is 99. You sent 20 in the messages."),
+            '--extra-body {"max_completion_tokens":90}',
+            "Lower the token cap in --extra-body",
+        ),
         (lambda _: error("System role not supported"), "", '--system-prompt ""'),
         (lambda _: error("Bad key sk-private", 401), "", "Check OPENAI_API_KEY"),
         (lambda _: error("API key not valid."), "", "Check OPENAI_API_KEY"),
@@ -272,6 +301,8 @@ def test_a_request_refused_in_one_conversation_is_an_outage_of_that_episode(figu
     ("turns", "full"),
     [
         (0, error("Too long.", code="context_length_exceeded")),
+        (0, error("input length and `max_tokens` exceed context limit: 5000 + 99 > 4096")),
+        (2, error("input length and `max_tokens` exceed context limit: 4000 + 99 > 4096")),
         (2, error("This model's maximum context length is 4096 tokens. Lower 'max_tokens'.")),
         (2, error("prompt is too long: 210000 tokens > 200000 maximum")),
         (2, error("The input token count (9) exceeds the maximum number of tokens allowed (8).")),

@@ -26,6 +26,12 @@ def plays():
     }
 
 
+def as_tool_call(world, move, turn):
+    name, arguments = world.call_of(move)
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"id": f"call{turn}", "type": "function", "function": function}
+
+
 def reasoning_model(known):
     """Is cut off in mid-draft at its first turn, and then thinks before each move."""
 
@@ -39,11 +45,11 @@ def reasoning_model(known):
         message, reason = {"content": f"<think>{draft}?</think>{json.dumps(move)}"}, "stop"
         if turn == 0:
             message, reason = {"content": f"Perhaps {draft}, but"}, "length"
+            if request.get("tools"):
+                message["tool_calls"] = [as_tool_call(world, moves[0], turn)]
         elif request.get("tools"):
-            name, arguments = world.call_of(move)
-            function = {"name": name, "arguments": json.dumps(arguments)}
-            call = {"id": f"call{turn}", "type": "function", "function": function}
-            message, reason = {"content": None, "tool_calls": [call]}, "tool_calls"
+            message = {"content": None, "tool_calls": [as_tool_call(world, move, turn)]}
+            reason = "tool_calls"
         choice = {"index": 0, "finish_reason": reason, "message": {"role": "assistant"} | message}
         return 200, {"id": "1", "object": "chat.completion", "model": "m", "choices": [choice]}
 

@@ -83,7 +83,7 @@ ACCEPTED = {
         (f"Maybe {json.dumps(HOUSE)}? No. {WORK_TEXT}", WORK),
         (f'Later I will send {{"finalize": true}}. For now: {WORK_TEXT}', WORK),
         (f'A draft, {{"mgnrega_allocation": {{"F003": 26, ...}}}}. In full: {TEXT}', PLAN),
-        (f"{WORK_TEXT} Next month I send {{}}.", WORK),
+        (f"{WORK_TEXT} Next month I send {{}} and wait.", WORK),
     ],
     "year": [
         ('<think>Maybe {"finalize": true}? No, wait a month.</think>\n{}', {}),
@@ -110,6 +110,14 @@ ACCEPTED = {
         (json.dumps(TAKE | {"message": "<think>"}), TAKE),
         ({"name": "act", "arguments": TAKE}, TAKE),
         ({"reason": "It is needed."} | TAKE, TAKE),
+        *(
+            ({name: "It is needed."} | TAKE, TAKE)
+            for name in ("thought_process", "reasoning_steps", "Reasons", "brief explanation")
+        ),
+        *(
+            (f"<answer>pay_fee</answer>\n{words}\n{json.dumps(TAKE)}", TAKE)
+            for words in ("Sorry, that is a mistake.", "Correction, I meant:", "Final answer:")
+        ),
     ],
     "advisor_medium": [
         ('{"name": "ask_citizen", "arguments": {"fields": ["age"]}}', ASK),
@@ -144,6 +152,8 @@ REFUSED = {
         ("allocate(finalize=True, verify={'a': 1, 'a': 2})", "repeated"),
         (f"{DRAFT}\n{TEXT}", "two values"),
         (f"{TEXT}\nFraud flags: {{}}", "two objects"),
+        *((f"I had sent {DRAFT}. Now I send {end}", "two objects") for end in ("`{}`.", "**{}**")),
+        ({"notebook": "F006"} | PLAN, "Unknown name 'notebook'"),
         (f'{WORK_TEXT} but I am done: {{"finalize": true}}', "two objects"),
         (f"<answer>{DRAFT}</answer> Wait, that is wrong. Final: {TEXT[:30]}", "broken"),
         (f"Work: {WORK_TEXT} Houses: {json.dumps(HOUSE)}", "two objects"),
@@ -234,6 +244,14 @@ def test_reasoning_is_told_from_the_answer(reply, parts):
         (f"So. <analysis>a</analysis> {DRAFT} but", False),
         (f"a</think>{TEXT} That", True),
         (f"{TEXT} That", True),
+        (f"<think>a</think><answer>{TEXT}</answer> That", True),
+        (f"```json\n{TEXT}\n``` That", True),
+        (f"<think>a</think>Maybe {DRAFT}. Let me check the", False),
+        (f"Maybe {DRAFT}. <think>Let me check the", False),
+        (f"Maybe {DRAFT}. <reasoning>Let me check the", False),
+        (f"{DRAFT} is one way, but let me check the", False),
+        (f"```\nF003 0.3\n```\nSo {DRAFT} and let me", False),
+        (f'Maybe {DRAFT} or {{"note": "cut in a stri', False),
     ],
 )
 def test_a_reply_marked_as_cut_off_plays_no_draft(reply, played):

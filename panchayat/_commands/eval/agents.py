@@ -9,7 +9,8 @@ import orjson
 
 from environment.core import Json
 from environment.errors import unknown
-from environment.readers.reasoning import mark_cut_off, split_reasoning
+from environment.readers.cut_off import mark_cut_off
+from environment.readers.reasoning import ends_in_reasoning, split_reasoning
 from environment.tools import OBSERVE
 from environment.world import World
 from panchayat._client.prompts import as_function, chat_tools
@@ -83,9 +84,7 @@ class ChatAgent(Agent):
 
     def _take_text(self, reply: Completion) -> Move:
         """The episode gets the whole reply, and the history its answer alone."""
-        # Where the endpoint sets the reasoning apart, the text is all answer.
-        may_be_thinking = (reply.cut_off or reply.filtered) and not reply.reasoning
-        text = mark_cut_off(reply.text) if may_be_thinking else reply.text
+        text = _text_to_play(reply)
         reasoning, answer = _parted(reply, text)
         self._messages.append(
             reply.own_fields | {"role": "assistant", "content": answer or _NO_ANSWER}
@@ -109,7 +108,7 @@ class ToolAgent(ChatAgent):
         if self._unanswered:
             return Move(self._next_action())
         reply = self._ask(list(self._tools.values()))
-        if not reply.calls:
+        if not reply.calls or _calls_are_drafts(reply):
             return self._take_text(reply)
         for place, call in enumerate(reply.calls):
             made_up_id = f"c{len(self._replies):04}{place:04}"
@@ -136,6 +135,15 @@ class ToolAgent(ChatAgent):
         if call.name not in self._tools:
             text = f"{unknown('tool', call.name, self._tools)}\n{text}"
         return {"role": "tool", "tool_call_id": call.id, "content": text}
+
+
+def _text_to_play(reply: Completion) -> str:
+    return mark_cut_off(reply.text) if reply.cut_off or reply.filtered else reply.text
+
+
+def _calls_are_drafts(reply: Completion) -> bool:
+    """An endpoint that parses calls out of the text finds those within a thought too."""
+    return ends_in_reasoning(reply.text) or _text_to_play(reply) != reply.text
 
 
 def _parted(reply: Completion, text: str) -> tuple[str | None, str]:

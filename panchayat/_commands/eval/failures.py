@@ -12,11 +12,14 @@ _CONTEXT_FULL = re.compile(
     r"|input tokens exceed|`inputs` (tokens|must have less)|reduce the length of the messages",
     re.IGNORECASE,
 )
-_CONTEXT_SIZE = re.compile(r"context length (?:is|of) (\d{1,9})")
+_CONTEXT_SIZE = re.compile(r"(?:context length (?:is|of)|\+ \d{1,9} >) (\d{1,9})")
+_PROMPT_SIZE = re.compile(r"(\d{1,9}) (?:in the messages|of text input|\+ \d{1,9} >)")
 _TOKEN_CAP = re.compile(r"max_(completion_)?tokens\W+is too large")
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|requires moderation|flagged_input|invalid_prompt"
 )
+# OpenRouter's and Mistral's, vLLM's, and DeepSeek's two.
+_FAILED_FINISHES = ("error", "abort", "aborted", "insufficient_system_resource")
 _NAME_REFUSED = re.compile(r"max_completion_tokens|unsupported|not supported", re.IGNORECASE)
 _NO_CREDIT = "Add credit to the account."
 _BAD_KEY = "Check OPENAI_API_KEY or HF_TOKEN, and that the key may use this model."
@@ -48,12 +51,14 @@ class Failure:
     @property
     def blames_the_cap(self) -> bool:
         """Whether the context is full only because of the tokens kept for the reply."""
-        return self.context_full and bool(_TOKEN_CAP.search(self.words))
+        prompt, size = _PROMPT_SIZE.search(self.words), _CONTEXT_SIZE.search(self.words)
+        prompt_fits = prompt and size and int(prompt[1]) < int(size[1])
+        return self.context_full and bool(prompt_fits or _TOKEN_CAP.search(self.words))
 
-    def cap_fills_context(self, max_tokens: int | None) -> bool:
+    def cap_fills_context(self, max_tokens: object) -> bool:
         """Whether the tokens kept for the reply leave no room for any prompt."""
         size = _CONTEXT_SIZE.search(self.words)
-        return bool(size and max_tokens and max_tokens >= int(size[1]))
+        return bool(size and isinstance(max_tokens, int) and max_tokens >= int(size[1]))
 
     @property
     def filtered(self) -> bool:
@@ -111,6 +116,6 @@ def error_in(body: Any) -> object:
             return error
         case {"choices": [{"error": error}, *_]} if error:
             return error
-        case {"choices": [{"finish_reason": "error"}, *_]}:
-            return "The reply ended with finish_reason error."
+        case {"choices": [{"finish_reason": reason}, *_]} if reason in _FAILED_FINISHES:
+            return f"The reply ended with finish_reason {reason}."
     return None

@@ -108,10 +108,11 @@ class Model:
         words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
         status = f"HTTP {failure.status}, " if failure.status else ""
         cause = f"The model call failed: {status}{words}."
-        cap = self.sampling.max_tokens
+        cap = request.get("max_tokens") or request.get("max_completion_tokens")
         no_room_yet = cap and failure.blames_the_cap and not self._has_answered
         if no_room_yet or failure.cap_fills_context(cap):
-            return PanchayatError("model_unusable", f"{cause} Lower --max-tokens.")
+            flag = "--max-tokens" if self.sampling.max_tokens else "the token cap in --extra-body"
+            return PanchayatError("model_unusable", f"{cause} Lower {flag}.")
         if failure.context_full:
             return PanchayatError("context_full", cause)
         # Once a call has been answered, a refused request is the fault of one conversation.
