@@ -190,11 +190,7 @@ class Registry:
     def _seal_for(self, task: Task, params: ResetParams) -> Seal | None:
         if params.split != "sealed":
             return None
-        if task.same_for_every_seed:
-            raise PanchayatError(
-                "bad_parameters",
-                f"Task {task.id} is one fixed case, which is public, so it has no sealed split.",
-            )
+        task.check_can_be_sealed()
         if self.seal is None:
             raise PanchayatError(
                 "no_seal_key",

@@ -64,6 +64,13 @@ class Task:
             return self.rules.footprint(self._usual_options)
         return self.rules.expected_footprint(*self._layers(given))
 
+    def check_can_be_sealed(self) -> None:
+        if self.same_for_every_seed:
+            raise PanchayatError(
+                "bad_parameters",
+                f"Task {self.id} is one fixed case, which is public, so it has no sealed split.",
+            )
+
     @cached_property
     def _usual_options(self) -> Any:
         return self.rules.options(*self._layers({}))

@@ -105,6 +105,8 @@ def test_a_client_with_no_key_plays_a_servers_sealed_cases(server):
             replay = env.state().replay
         with sealed.http(Authorization="Bearer secret") as http:
             assert "sealed" in [split["name"] for split in http.get("/village/splits").json()]
+            first = http.post("/permits/task", json={"split": "sealed", "index": 0}).json()
+            assert first["task"]["task_id"] == "permit_easy"  # The fixed offices are left out.
     with server.http() as http:
         assert "sealed" not in [split["name"] for split in http.get("/village/splits").json()]
         assert http.post("/grader", json=replay).json()["code"] == "no_seal_key"

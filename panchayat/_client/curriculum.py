@@ -179,6 +179,8 @@ class Curriculum:
         """At every level, so that a clash shows now and not hours into a run."""
         lowest, highest = self._state.levels
         for task in map(self._task, self._state.tasks):
+            if self._state.params.get("split") == "sealed":
+                task.check_can_be_sealed()
             for level in range(lowest, highest + 1) if task.levels else [None]:
                 task.options(self._options(level))
 

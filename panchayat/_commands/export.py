@@ -74,8 +74,13 @@ def export(
         return registry().reset(ResetParams.read(case, "flag"))
 
     def line(task_id: str, seed: int) -> bytes:
+        try:
+            episode = start(task_id, seed, by_level[seed % len(by_level)])
+        except PanchayatError as error:
+            where = f"The export stopped at seed {seed} of {task_id}, after the rows before it."
+            raise PanchayatError(error.code, f"{where} {error.detail}") from None
         with redirect_stdout(sys.stderr):  # What a user's policy prints is no row.
-            row = _row(start(task_id, seed, by_level[seed % len(by_level)]), teacher, tools)
+            row = _row(episode, teacher, tools)
         return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
 
     counts = _counts(named_tasks(task, more_tasks), episodes, weight or [])

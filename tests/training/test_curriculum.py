@@ -151,6 +151,7 @@ def test_a_bad_file_is_refused_with_its_cause(text, cause, tmp_path):
         ([TASK], {"options": {"level": 3}}, "sets the level"),
         ([TASK], {"options": {"families": 3}}, "families"),
         ([TASK], {"task_version": 9}, "no version 9"),
+        (["dog_license"], {"split": "sealed"}, "no sealed split"),
     ],
 )
 def test_bad_arguments_are_refused_at_once(tasks, given, cause):

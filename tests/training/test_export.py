@@ -245,6 +245,13 @@ def test_bad_flags_are_named_before_anything_is_written(flags, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_seed_with_no_case_is_named():
+    options = '{"families": 5, "annual_day_cap": 10}'
+    done = export("--task", "easy", "--task-version", 1, "--split", "test", "--options", options)
+    assert (done.exit_code, len(done.stdout.splitlines())) == (1, 8)
+    assert "stopped at seed 8 of easy" in done.stderr
+
+
 def test_a_file_is_written_and_never_overwritten(tmp_path):
     flags, out = ("--task", "easy", "--episodes", 2), tmp_path / "rows.jsonl"
     export(*flags, "--out", out)
