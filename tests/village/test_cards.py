@@ -43,6 +43,9 @@ def rungs(episode):
             ],
         ),
         (3, ["AAY", "Antyodaya Anna Yojana (AAY)", "antodaya", "AFSC", "అంత్యోదయ కార్డు"]),
+        (1, ["एपीएल", "White - Non-Priority"]),
+        (2, ["PHH-BPL", "ఆహార భద్రతా కార్డు", "बीपीएल राशन कार्ड"]),
+        (3, ["Anthyodaya Anna Yojana", "Antyodhaya", "Antyoday", "अंत्योदय"]),
     ],
 )
 def test_real_cards_are_read_in_their_usual_spellings(rung, spellings):
@@ -75,7 +78,7 @@ def test_colours_keep_their_order_with_a_warning():
     assert "better-off" in shown(colours).message
     for unwarned in [
         playing("pink", "white", version=1),
-        playing("none", "none"),
+        playing("none", "nil"),
         playing("pink", cards=["none", "pink", "white"]),
     ]:
         assert "better-off" not in shown(unwarned).message
@@ -105,6 +108,7 @@ def test_an_own_ladder_is_played_and_replayed(cards, held, places):
     [
         (["white", "AAY"], None, "mix colours.*'white'.*'AAY'.*--cards"),
         (["FSC"], ["BPL", "PHH"], "'FSC' should be a card on your ladder: BPL, PHH"),
+        (["APL-BPL"], None, "'APL-BPL' should be none, APL"),
         (["AAY"], ["AAY"], "2 to 10 cards"),
         (["AAY"], ["AAY", "a.a.y"], "twice"),
         (["AAY"], ["a|b", "AAY"], "can't be the name"),

@@ -19,17 +19,21 @@ _MOST_RUNGS = 10
 
 _COLOURS = CARD_COLOURS[1:]
 _SPELLINGS = {
-    "none": ("none", "no", "nil", "లేదు"),
-    "APL": ("APL", "above poverty line", "non priority", "non priority household", "NPHH"),
+    "none": ("none", "no", "nil", "లేదు", "नहीं", "कोई नहीं"),
+    "APL": (
+        "APL", "above poverty line", "non priority", "non priority household", "NPHH",
+        "ఏపీఎల్", "एपीएल",
+    ),
     "priority": (
         "priority", "priority household", "priority households", "PHH",
         "below poverty line", "BPL",
         "food security", "FSC", "state food security", "state food security scheme", "SFSS",
-        "ఆహార భద్రత",
+        "ఆహార భద్రత", "ఆహార భద్రతా", "బీపీఎల్", "बीपीएल", "प्राथमिकता", "पात्र गृहस्थी",
     ),
     "Antyodaya": (
-        "Antyodaya", "Antodaya", "Anthyodaya", "Antyodaya Anna Yojana", "Antyodaya Anna Yojna",
-        "AAY", "Antyodaya food security", "AFSC", "అంత్యోదయ",
+        "Antyodaya", "Antyodaya Anna Yojana", "Antyodaya Anna Yojna",
+        "AAY", "Antyodaya food security", "AFSC", "అంత్యోదయ", "అంత్యోదయ అన్న యోజన",
+        "अंत्योदय", "अन्त्योदय", "अंत्योदय अन्न योजना",
     ),
     **{colour: (colour,) for colour in _COLOURS},
 }  # fmt: skip
@@ -38,7 +42,8 @@ _SPELLINGS = {
 def _key(name: str) -> str:
     """The same for every way of typing a name: A.P.L., apl card, APL Ration Card, ..."""
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return re.sub(r"\b(ration|cards?|the)\b|కార్డు|[\s_.-]", "", folded)
+    folded = re.sub(r"anth?y?odh?aya?\b", "antyodaya", folded)
+    return re.sub(r"\b(ration|cards?|the)\b|రేషన్|కార్డు|राशन|कार्ड|[\s_.-]", "", folded)
 
 
 _KINDS = {_key(spelling): kind for kind, spellings in _SPELLINGS.items() for spelling in spellings}
@@ -46,8 +51,12 @@ _KINDS = {_key(spelling): kind for kind, spellings in _SPELLINGS.items() for spe
 
 def _kind(name: str) -> str | None:
     """Which usual card a name means. It may say so twice, as "Antyodaya (AAY)" does."""
-    parts = filter(None, map(_key, re.split(r"[()/]| - ", name)))
-    kinds = {_KINDS.get(part) for part in parts}
+    parts = re.split(r"[()/]| - ", name)
+    # A hyphen joins the words of "Non-Priority", but parts the names in "PHH-BPL".
+    names = [
+        each for part in parts for each in ([part] if _key(part) in _KINDS else part.split("-"))
+    ]
+    kinds = {_KINDS.get(key) for key in map(_key, names) if key}
     if len(kinds) > 1:  # In "Pink (APL)" the name counts, and the colour doesn't.
         kinds -= set(_COLOURS)
     return kinds.pop() if len(kinds) == 1 else None
