@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+import orjson
+
 from environment.episode import Episode
 from environment.errors import PanchayatError
 
@@ -59,7 +61,11 @@ class Limits(NamedTuple):
         """Such a step is never refused for room, so an episode that was admitted can finish."""
         if over is None or session.episode is None:
             return False
-        return len(session.episode.actions[-1]) <= self.reply_size
+        action = session.episode.actions[-1]
+        # A reply is kept as a JSON string, whose escapes are no part of its size.
+        if len(action) > self.reply_size and action.startswith(b'"'):
+            action = orjson.loads(action).encode()
+        return len(action) <= self.reply_size
 
     def refusal(self, size: int) -> PanchayatError:
         return PanchayatError(

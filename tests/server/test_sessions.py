@@ -117,10 +117,10 @@ def test_at_the_byte_cap_every_admitted_episode_finishes(serving_with_store):
         assert 1 < len(admitted) < len(clients)
 
         def step(http, size):
-            return http.post("/permits/step", json={"action": "x" * (size - 2)})
+            return http.post("/permits/step", json={"action": '"\n' * (size // 2)})
 
         steps = start(**case).case.max_steps
-        assert all(step(http, ordinary * steps).is_success for http in admitted)
+        assert all(step(http, ordinary * steps // 2 - 2).is_success for http in admitted)
         for _ in range(steps - 1):
             replies = [step(http, ordinary).json() for http in admitted]
         assert [reply.get("done") for reply in replies] == [True] * len(admitted)
