@@ -63,6 +63,16 @@ export function foldable(view, summary, ...children) {
   return html("details", { open: view[summary], ontoggle }, html("summary", { "data-key": summary }, summary), children);
 }
 
+// The same under a key of its own, for contents so large that they are made only once it is open.
+export function lazyFoldable(view, key, summary, contents) {
+  const body = html("div", {}, view[key] && contents());
+  const ontoggle = ({ target }) => {
+    view[key] = target.open;
+    if (target.open && !body.hasChildNodes()) fill(body, contents());
+  };
+  return html("details", { open: view[key], ontoggle }, html("summary", { "data-key": key }, summary), body);
+}
+
 export function keepingFocus(redraw) {
   const focused = document.activeElement;
   const { selectionStart, selectionEnd } = focused;

@@ -24,12 +24,22 @@ function saved(hash) {
 }
 
 function save(hash, fields) {
+  const record = JSON.stringify({ format: FORMAT, at: Date.now(), ...fields });
+  if (fits(hash, record)) return;
+  for (const other of savedLinks().filter((link) => !holdsWork(link))) delete store[other];
+  if (!fits(hash, record)) complain("This tab's storage is full, so a reload would lose this game. Go on in a new tab.");
+}
+
+function fits(hash, record) {
   try {
-    store[hash] = JSON.stringify({ format: FORMAT, at: Date.now(), ...fields });
+    store[hash] = record;
+    return true;
   } catch {
-    complain("This tab's storage is full, so a reload would lose this game. Go on in a new tab.");
+    return false;
   }
 }
+
+const savedLinks = () => Object.keys(store).filter((hash) => hash.startsWith("#"));
 
 // Whether the game at this link has anything of the player's own: a watched one can be watched again.
 export function holdsWork(hash) {
@@ -39,8 +49,8 @@ export function holdsWork(hash) {
 
 // Their links, the latest first.
 export const unfinishedGames = () =>
-  Object.keys(store)
-    .filter((hash) => hash.startsWith("#") && holdsWork(hash) && !saved(hash).done)
+  savedLinks()
+    .filter((hash) => holdsWork(hash) && !saved(hash).done)
     .sort((a, b) => saved(b).at - saved(a).at);
 
 // Release 1.0 kept its game in the history entry, and played what is now a task's oldest version.

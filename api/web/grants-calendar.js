@@ -2,7 +2,7 @@
 
 import { card, html } from "./dom.js";
 import { errandsIn, isGrant, labelOf, weekdayOf, withNames } from "./grants-rules.js";
-import { count } from "./wording.js";
+import { few } from "./wording.js";
 
 function dayContents({ day, town, errands: done }, seen, errands) {
   const item = ({ name, refusal }) => {
@@ -18,11 +18,11 @@ function dayContents({ day, town, errands: done }, seen, errands) {
 export function calendar({ seen, errands, calendar: days, claimedOn }, chosen, choose) {
   const cell = (entry) => {
     const { day } = entry;
-    const due = seen.grants.filter(({ name, last_day: last }) => last === day && !claimedOn.has(name)).length;
+    const due = seen.grants.filter(({ name, last_day: last }) => last === day && !claimedOn.has(name));
     const contents = dayContents(entry, seen, errands);
     if (day < seen.today) return html("div", { class: "day past" }, contents);
     const state = { "aria-pressed": String(day === chosen), "data-key": `day ${day}`, "data-day": day };
-    const note = due > 0 && html("span", { class: "due" }, `Last day of ${count(due, "grant")}`);
+    const note = due.length > 0 && html("span", { class: "due" }, `Last day: ${few(due.map(({ title }) => title))}`);
     return html("button", { class: "day", ...state, onclick: () => choose(day) }, contents, note);
   };
   return html("div", { class: "calendar", role: "group", "aria-label": "The calendar" }, days.map(cell));

@@ -1,6 +1,6 @@
 // The grants' board: a calendar to fill, over the grants and the papers that each still lacks.
 
-import { button, card, chip, fill, foldable, html, keepingFocus, move } from "./dom.js";
+import { button, card, chip, fill, html, keepingFocus, lazyFoldable, move } from "./dom.js";
 import { complain, markMoves } from "./feedback.js";
 import { calendar, comparison } from "./grants-calendar.js";
 import { Forecast, isGrant, labelOf, plannedOn, weekdayOf } from "./grants-rules.js";
@@ -14,6 +14,9 @@ export const PITCH = "Plan the last days of the year, so that no grant lapses.";
 const BRIEF =
   "Choose a day, then press the papers and claims for it: a green edge marks those that can be done. " +
   "A day is spent in one town. Sending costs a step, and a day that is sent can't be taken back.";
+
+// A grant with more requirements than this has them folded away.
+const MOST_REQUIREMENTS_SHOWN = 2;
 
 export function board(context) {
   const { frame, live, draft, view } = context;
@@ -37,11 +40,11 @@ export function board(context) {
       complain(isFull && `Day ${day} is full. Take an errand out, or choose another day.`);
       if (!isFull) plan([...planned, name]);
     };
-    const desk = { forecast, day, planned, choose, plan, add };
+    const desk = { forecast, day, planned, choose, plan, add, view };
     keepingFocus(() => {
       if (!frame.done) fill(days, calendar(forecast, day, choose));
       if (live) fill(editor, dayEditor(desk), sendButtons(forecast, context.act));
-      fill(lists, grantLists(desk, view, frame.done));
+      fill(lists, grantLists(desk, frame.done));
     });
     markMoves();
   };
@@ -102,7 +105,7 @@ function sendButtons(forecast, act) {
   );
 }
 
-function grantLists(desk, view, isOver) {
+function grantLists(desk, isOver) {
   const { seen } = desk.forecast;
   const standing = ({ name, last_day: due }) =>
     name in seen.claimed_on ? "claimed" : isOver || due < seen.today ? "lapsed" : "open";
@@ -111,11 +114,12 @@ function grantLists(desk, view, isOver) {
     html("div", { class: "errands" }, errands.map((errand) => errandCard(errand, at)));
   const receipt = ({ name, title }) => chip(`${title}, day ${seen.claimed_on[name]}`, "good");
   const closed = { ...desk, day: null };
+  const papers = lazyFoldable(desk.view, "papers", "Every paper, and what it needs", () => cards(seen.papers));
   return [
     open.length > 0 && card(`Still to claim: ${worth(open)}`, cards(open)),
     lapsed.length > 0 && card(`Lapsed: ${worth(lapsed)}`, cards(lapsed, closed)),
     claimed.length > 0 && card(`Claimed: ${worth(claimed)}`, html("p", {}, claimed.map(receipt))),
-    !isOver && html("div", { class: "card" }, foldable(view, "Every paper, and what it needs", cards(seen.papers))),
+    !isOver && html("div", { class: "card" }, papers),
   ];
 }
 
@@ -128,8 +132,9 @@ const counterOf = ({ town, open_on: weekdays, wait }) =>
 function errandCard(errand, desk) {
   const { forecast } = desk;
   const by = errand.last_day ?? Infinity;
+  const heldOf = (papers) => papers.find((name) => forecast.inHandFrom.get(name) <= by);
   const requirement = (papers) => {
-    const held = papers.find((name) => forecast.inHandFrom.get(name) <= by);
+    const held = heldOf(papers);
     if (held) {
       const { title } = forecast.errands.get(held);
       return html("p", {}, chip(`${title}, from day ${forecast.inHandFrom.get(held)}`, "good"));
@@ -137,6 +142,9 @@ function errandCard(errand, desk) {
     const choices = papers.map((name) => errandButton(forecast.errands.get(name), errand.name, desk));
     return html("div", { class: "lacks" }, html("small", {}, papers.length > 1 ? "Lacks one of" : "Lacks"), choices);
   };
+  const { requires } = errand;
+  const requirements = () => requires.map(requirement);
+  const standing = `${requires.filter(heldOf).length} of ${requires.length} requirements met`;
   const claimedOn = forecast.claimedOn.get(errand.name);
   const facts = isGrant(errand)
     ? [chip(rupees(errand.value)), chip(`Last day ${errand.last_day}, ${weekdayOf(errand.last_day)}`, "warn")]
@@ -146,7 +154,9 @@ function errandCard(errand, desk) {
     { class: "grant", "data-name": errand.name },
     errandButton(errand, errand.name, desk),
     html("p", {}, facts, claimedOn && chip(`Planned for day ${claimedOn}`, "good")),
-    errand.requires.map(requirement),
+    requires.length > MOST_REQUIREMENTS_SHOWN
+      ? lazyFoldable(desk.view, errand.name, standing, requirements)
+      : requirements(),
   );
 }
 

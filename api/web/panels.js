@@ -4,6 +4,9 @@ import { bar, button, byId, chip, fill, foldable, html } from "./dom.js";
 import { ownOptions } from "./link.js";
 import { asText, count, words } from "./wording.js";
 
+// Laying out a wordy episode's whole history at every step would freeze the page.
+const LONGEST_COMMAND_SHOWN = 20_000;
+
 export function result({ grade, metadata }, task, named) {
   const parts = Object.entries(grade).filter(([name]) => name.endsWith("_score") && name !== "grader_score");
   const verdict = metadata.success ? chip("Success", "good") : chip("Not a success", "bad");
@@ -99,6 +102,8 @@ export function inspector(episode, shown, show, copy) {
     html("h3", {}, shown ? "The reply" : "The first observation"),
     html("pre", { id: "text-view", class: "tall", tabindex: 0 }, frame.text),
     html("h3", {}, "The same with curl", button("Copy", () => copy(command), { class: "small" })),
-    html("pre", { id: "curl", tabindex: 0 }, command),
+    command.length > LONGEST_COMMAND_SHOWN
+      ? html("p", { class: "muted" }, "This command is too long to show. Copy it, and run it from a file.")
+      : html("pre", { id: "curl", tabindex: 0 }, command),
   ];
 }

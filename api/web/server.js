@@ -54,12 +54,18 @@ export async function call(method, path, { body, session, key } = {}) {
 
 const shellQuoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 
+// A system limits the length of a program's argument, but not that of the shell's own `printf`.
+const LONGEST_ARGUMENT = 20_000;
+
 export function curl(path, { body, session, quiet }) {
+  const data = shellQuoted(JSON.stringify(body));
+  const isPiped = data.length > LONGEST_ARGUMENT;
   return [
+    isPiped && `printf %s ${data} |`,
     `curl -s ${quiet ? "-o /dev/null " : ""}${shellQuoted(addressOf(path))}`,
     token && '-H "X-Panchayat-Token: $PANCHAYAT_API_TOKEN"',
     `-H 'X-Session-Id: ${session}'`,
-    `-d ${shellQuoted(JSON.stringify(body))}`,
+    `-d ${isPiped ? "@-" : data}`,
   ]
     .filter(Boolean)
     .join(" \\\n  ");

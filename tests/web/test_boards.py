@@ -143,6 +143,19 @@ def test_a_closed_counter_and_a_missing_paper_show_before_the_day_is_sent(play):
     expect(tab.locator("#calendars .claim")).to_have_count(len(seen["grants"]))
 
 
+def test_a_large_grants_board_is_short_and_unfolds_a_grants_requirements(play):
+    case = start("grants_hard").state.case
+    paper = case.plan[0][0]
+    grant = next(g for g in case.grants if sum(paper in names for names in g.requires))
+    tab = play(link("grants_hard"))
+    assert tab.evaluate("document.body.scrollHeight") < 6_000
+    card = tab.locator(f"[data-name={grant.name}]")
+    card.get_by_text("0 of 8 requirements met").click()
+    card.locator(f'[data-key="{grant.name} {paper}"]').click()
+    expect(card.locator("summary")).to_have_text("1 of 8 requirements met")
+    expect(card.locator(".lacks:visible")).to_have_count(7)
+
+
 def test_the_grants_forecast_agrees_with_the_server_on_spoiled_plans(play):
     tab = play(link("dog_license"))
     outcomes = set()

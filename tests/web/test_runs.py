@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.client.stand_in import completion, stand_in
 from tests.serving import ROOT, clean_environment, run_python
-from tests.web.driving import MARKUP, link, press, problem, score, show_step
+from tests.web.driving import MARKUP, click_permits, link, press, problem, reach, score, show_step
 
 pytestmark = pytest.mark.slow
 
@@ -55,6 +55,31 @@ def test_a_models_run_is_replayed_with_its_reasoning_and_its_markup_as_text(play
         text = json.loads(printed)["observation"]["text"]
         assert text == tab.locator("#text-view").text_content()
         assert tab.locator("main img, main pre b").count() == 0
+
+
+def test_a_long_historys_command_is_copied_and_not_shown(play, tmp_path):
+    """It is longer than one argument of a program may be."""
+    wordy = f"<think>{MARKUP} लक्ष्मी %s {'x' * 70_000}</think>wait"
+    tab = play(link("dog_license"), [wordy] * 3)
+    expect(tab.locator("#inspector")).to_contain_text("too long to show")
+    tab.evaluate("() => { navigator.clipboard.writeText = async (text) => window.copied = text; }")
+    press(tab, "Copy")
+    (tmp_path / "step.sh").write_text(tab.evaluate("window.copied"), "utf-8")
+    printed = subprocess.check_output(["sh", tmp_path / "step.sh"], env=clean_environment())
+    assert json.loads(printed)["observation"]["text"] == tab.locator("#text-view").text_content()
+
+
+def test_watched_games_give_up_their_room_to_one_played_by_hand(play):
+    tab = play(link("dog_license"))
+    tab.evaluate("""() => {
+        const watched = (n) => JSON.stringify({ format: 1, played: ["x".repeat(n)], draft: [] });
+        for (let size = 2 ** 22, game = 0; size >= 1; game++) {
+            try { sessionStorage[`#${game}`] = watched(size); } catch { size /= 2; }
+        }
+    }""")
+    click_permits(tab, {"action": "take_application_form"})
+    reach(tab, 1)
+    assert tab.evaluate("Object.keys(sessionStorage)") == [link("dog_license")]
 
 
 def test_trials_and_probes_are_told_apart_and_damaged_lines_skipped(play, model_run, tmp_path):
