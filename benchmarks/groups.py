@@ -16,7 +16,7 @@ from environment.registry import Registry
 from tests.serving import ROOT, clean_environment
 
 RELEASE = "74ae44b"
-TASKS, ROUNDS, CASES, GROUP = ("year", "permit_hard"), 9, 5, 8
+TASKS, ROUNDS, CASES, GROUP = ("year", "permit_hard"), 25, 5, 8
 
 
 def measure() -> list[Result]:
