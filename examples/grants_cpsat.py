@@ -5,8 +5,8 @@ Usage: grants_cpsat.py [number of cases]. Needs `pip install ortools`.
 """
 
 import sys
-from collections.abc import Iterator
-from graphlib import TopologicalSorter
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -78,13 +78,26 @@ def schedule(seen: Json, papers: list[Json]) -> list[list[str]] | None:
     solver.parameters.num_workers = 1
     if solver.solve(model) != cp_model.OPTIMAL:
         return None
-    # Within a day, each errand goes after the papers that it lists.
-    listed = {
-        name: [paper for names in errand["requires"] for paper in names if paper in errands]
-        for name, errand in errands.items()
-    }
-    order = list(TopologicalSorter(listed).static_order())
-    return [[name for name in order if solver.value(done_on[name, day])] for day in days]
+    calendar, ready = [], {}
+    for day in days:
+        today = [errand for name, errand in errands.items() if solver.value(done_on[name, day])]
+        order = next((o for o in permutations(today) if can_be_done(o, day, ready)), None)
+        if order is None:  # Two of the day's papers each rest on the other.
+            return None
+        calendar.append([errand["name"] for errand in order])
+        ready |= {errand["name"]: day + errand.get("wait", 0) for errand in order}
+    return calendar
+
+
+def can_be_done(errands: Sequence[Json], day: int, ready: dict[str, int]) -> bool:
+    """Whether each of a day's errands, in this order, finds its papers in hand."""
+    in_hand = {name for name, since in ready.items() if since <= day}
+    for errand in errands:
+        if not all(in_hand.intersection(names) for names in errand["requires"]):
+            return False
+        if errand.get("wait") == 0:
+            in_hand.add(errand["name"])
+    return True
 
 
 def solve(seen: Json) -> list[list[str]]:

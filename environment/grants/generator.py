@@ -10,6 +10,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from typing import NamedTuple
 
 from environment.grants.case import (
     ERRANDS_A_DAY,
@@ -58,8 +59,19 @@ class _Draft:
         return (self.day - 1 + self.wait) * ERRANDS_A_DAY if self.wait else self.place + 1
 
 
-# Room for one paper in a requirement of an errand.
-_Gap = tuple[_Draft, list[_Draft]]
+class _Gap(NamedTuple):
+    """Room in an errand's requirement for one paper, which must be in hand by place `due`."""
+
+    errand: _Draft
+    requirement: list[_Draft]
+    due: float
+
+    def takes(self, paper: _Draft) -> bool:
+        return paper is not self.errand and paper not in self.errand.listed
+
+    def fill(self, paper: _Draft) -> None:
+        self.requirement.append(paper)
+        self.errand.listed.add(paper)
 
 
 def generate(options: GrantsOptions, key: CaseKey) -> Case:
@@ -78,9 +90,10 @@ def generate(options: GrantsOptions, key: CaseKey) -> Case:
             paper.requires = [[]]
     # Claims apart from papers, so that every planted paper serves a claim.
     for errands in (claims, planted + decoys):
-        for_planted, for_decoys = _gaps(stream, options, errands)
-        _spread(stream, planted, for_planted)
-        _spread(stream, decoys, for_decoys)
+        all_in_time = errands is claims or not options.blurs_chains
+        for_planted, for_decoys = _gaps(stream, options, errands, all_in_time)
+        _spread(stream, planted, for_planted, each_once=all_in_time)
+        _spread(stream, decoys, for_decoys, each_once=all_in_time)
 
     papers = _finish_papers(stream, options, planted + decoys)
     grants = _finish_grants(stream, options, claims, key.pool)
@@ -125,7 +138,7 @@ def _paper_positions(stream: Stream, options: GrantsOptions) -> set[int]:
 
 
 def _gaps(
-    stream: Stream, options: GrantsOptions, errands: Sequence[_Draft]
+    stream: Stream, options: GrantsOptions, errands: Sequence[_Draft], all_in_time: bool
 ) -> tuple[list[_Gap], list[_Gap]]:
     """The gaps for planted papers, at least one in each requirement, and those for decoys.
 
@@ -135,29 +148,32 @@ def _gaps(
     for_planted: list[_Gap] = []
     for_decoys: list[_Gap] = []
     for errand in errands:
-        firsts = [(errand, requirement) for requirement in errand.requires]
-        others = firsts * (options.alternatives - 1)
-        whole, part = divmod(options.planted_listed(len(firsts)) - len(firsts), 1)
-        for _ in range(int(whole) + stream.chance(part)):
+        firsts = [_Gap(errand, requirement, errand.place) for requirement in errand.requires]
+        alike = firsts if all_in_time else [gap._replace(due=math.inf) for gap in firsts]
+        others = alike * (options.alternatives - 1)
+        for _ in range(_rounded(stream, options.planted_listed(len(firsts)) - len(firsts))):
             for_planted.append(others.pop(stream.below(len(others))))
         for_planted += firsts
         for_decoys += others
     return for_planted, for_decoys
 
 
-def _spread(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap]) -> None:
-    """Fill each gap with a paper that is in hand by then, using all papers about equally."""
+def _spread(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap], each_once: bool) -> None:
+    """Fill each gap with a paper that is in hand by then, using all papers about equally.
+
+    With `each_once`, every paper gets a gap before any gets a second.
+    """
     papers = sorted(stream.shuffled(papers), key=lambda paper: paper.ready)
-    gaps = _deal(stream, papers, gaps, len(papers))
+    if each_once:
+        gaps = _deal(stream, papers, gaps, len(papers))
     gaps = _deal(stream, papers, gaps, len(gaps))
     ready = [paper.ready for paper in papers]
-    for errand, requirement in gaps:
-        in_hand = bisect_right(ready, errand.place)
+    for gap in gaps:
+        in_hand = bisect_right(ready, gap.due)
         paper = papers[stream.below(in_hand)]
-        while paper in errand.listed:
+        while not gap.takes(paper):
             paper = papers[stream.below(in_hand)]
-        requirement.append(paper)
-        errand.listed.add(paper)
+        gap.fill(paper)
 
 
 def _deal(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap], uses: int) -> list[_Gap]:
@@ -165,22 +181,28 @@ def _deal(stream: Stream, papers: Sequence[_Draft], gaps: list[_Gap], uses: int)
 
     The latest paper draws first, since the fewest gaps come after it.
     """
-    too_early = sorted(gaps, key=lambda gap: gap[0].place)
+    too_early = sorted(gaps, key=lambda gap: gap.due)
     within_reach: list[_Gap] = []
     for papers_left, paper in reversed(list(enumerate(papers, 1))):
-        while too_early and too_early[-1][0].place >= paper.ready:
+        while too_early and too_early[-1].due >= paper.ready:
             within_reach.append(too_early.pop())
-        share, passed_over = -(-uses // papers_left), []
+        # Rounded at random, or the number of a paper's mentions would tell early from late.
+        share, passed_over = _rounded(stream, uses / papers_left), []
         while share and within_reach:
-            errand, requirement = gap = within_reach.pop(stream.below(len(within_reach)))
-            if paper in errand.listed:
-                passed_over.append(gap)
-            else:
-                requirement.append(paper)
-                errand.listed.add(paper)
+            gap = within_reach.pop(stream.below(len(within_reach)))
+            if gap.takes(paper):
+                gap.fill(paper)
                 share, uses = share - 1, uses - 1
+            else:
+                passed_over.append(gap)
         within_reach += passed_over
     return too_early + within_reach
+
+
+def _rounded(stream: Stream, number: float) -> int:
+    """Up or down, so that on average it is the number."""
+    whole, part = divmod(number, 1)
+    return int(whole) + stream.chance(part)
 
 
 def _finish_papers(

@@ -65,6 +65,15 @@ class GrantsOptions(Form):
     def decoys_each(self) -> int:
         return min(self.decoys, self.alternatives - 1)
 
+    @property
+    def blurs_chains(self) -> bool:
+        """Whether a paper's requirement lists papers of any day, beside the one that comes in time.
+
+        If all came in time, the requirements would sort the papers by their planted days. Where a
+        requirement has just one planted paper, blurring would instead set it apart from the decoys.
+        """
+        return self.decoys_each < self.alternatives - 1
+
     def planted_listed(self, requirements: int) -> float:
         """How many planted papers so many requirements list, if all are listed equally often."""
         return requirements * self.alternatives / (1 + self.decoys_each)

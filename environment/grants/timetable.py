@@ -44,17 +44,19 @@ def _due_days(grants: Sequence[ShownGrant], papers: dict[str, ShownPaper]) -> di
     """The last day on which each errand can be done and still serve all that rest on it."""
     due: dict[str, int] = {}
 
-    def needed_by(errand: ShownErrand, day: int) -> None:
+    def needed_by(errand: ShownErrand, day: int, users: frozenset[str]) -> None:
         while weekday(day) not in errand.open_on:
             day -= 1
         if errand.name not in due or day < due[errand.name]:
             due[errand.name] = day
+            users |= {errand.name}  # Papers may list each other, but none can rest on its user.
             for names in errand.requires:
-                if paper := next((papers[name] for name in names if name in papers), None):
-                    needed_by(paper, day - paper.wait)
+                usable = (papers[name] for name in names if name in papers and name not in users)
+                if paper := next(usable, None):
+                    needed_by(paper, day - paper.wait, users)
 
     for grant in grants:
-        needed_by(grant, grant.last_day)
+        needed_by(grant, grant.last_day, frozenset())
     return due
 
 

@@ -50,7 +50,7 @@ def test_any_options_plant_a_calendar_that_wins_with_no_paper_to_spare(options, 
     assert len(case.errands) == len(case.grants) + len(case.papers)
     for errand in case.errands.values():
         for papers in errand.requires:
-            assert len(set(papers)) == options["alternatives"]
+            assert len(set(papers) - {errand.name}) == options["alternatives"]
             listed = sum(planted[paper] for paper in papers)
             assert listed == 1 or (listed > 1 and options["decoys"] < options["alternatives"] - 1)
     claimed_with = {paper for grant in case.grants for papers in grant.requires for paper in papers}
@@ -65,6 +65,21 @@ def test_on_the_hard_task_elimination_does_not_find_the_planted_papers():
         planted & set(names) for grant in episode.state.case.grants for names in grant.requires
     ]
     assert set().union(*(found for found in lists if len(found) > 1)) == planted
+
+
+def test_on_the_hard_task_what_papers_list_does_not_sort_them_by_day():
+    """A strong model won by ordering the papers so, and then picking each day's town."""
+    days, mentions, in_time = [], [], []
+    for case in (start("grants_hard", seed).state.case for seed in range(20)):
+        planted_on = {name: day for day, names in enumerate(case.plan) for name in names}
+        listed = Counter(name for paper in case.papers for name in chain(*paper.requires))
+        for paper in (paper for paper in case.papers if paper.name in planted_on):
+            days.append(planted_on[paper.name])
+            mentions.append(listed[paper.name])
+            others = planted_on.keys() & chain(*paper.requires)
+            in_time += [planted_on[name] <= planted_on[paper.name] for name in others]
+    assert abs(np.corrcoef(days, mentions)[0, 1]) < 0.15
+    assert np.mean(in_time) < 0.9
 
 
 def test_the_largest_case_can_be_won():
