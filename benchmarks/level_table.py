@@ -15,7 +15,7 @@ from environment.policies import make_policy
 from environment.streams import Stream
 from environment.task import TOP_LEVEL
 
-CASES = 10
+CASES = 50
 TASK_IDS = [task.id for task in REGISTRY.tasks.values() if task.levels]
 # The tables end the page.
 SECTION = re.compile(r"^### `(\w+)`\n\n((?:\|.*\n)+)\n?", re.MULTILINE)
