@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.client.stand_in import stand_in
+from tests.evaluation.helping import as_call
 from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import peer_python, run_python
 
@@ -27,8 +28,8 @@ def plays():
 
 
 def as_tool_call(world, move, turn):
-    name, arguments = world.call_of(move)
-    function = {"name": name, "arguments": json.dumps(arguments)}
+    name, arguments = as_call(world, move)
+    function = {"name": name, "arguments": arguments}
     return {"id": f"call{turn}", "type": "function", "function": function}
 
 

@@ -51,12 +51,12 @@ _KINDS = {_key(spelling): kind for kind, spellings in _SPELLINGS.items() for spe
 
 def _kind(name: str) -> str | None:
     """Which usual card a name means. It may say so twice, as "Antyodaya (AAY)" does."""
-    parts = re.split(r"[()/]| - ", name)
-    # A hyphen joins the words of "Non-Priority", but parts the names in "PHH-BPL".
-    names = [
-        each for part in parts for each in ([part] if _key(part) in _KINDS else part.split("-"))
-    ]
-    kinds = {_KINDS.get(key) for key in map(_key, names) if key}
+    keys: list[str] = []
+    for part in re.split(r"[()/]| - ", name):
+        key = _key(part)
+        # A hyphen joins the words of "Non-Priority", but parts the names in "PHH-BPL".
+        keys += [key] if key in _KINDS else map(_key, part.split("-"))
+    kinds = {_KINDS.get(key) for key in keys if key}
     if len(kinds) > 1:  # In "Pink (APL)" the name counts, and the colour doesn't.
         kinds -= set(_COLOURS)
     return kinds.pop() if len(kinds) == 1 else None
