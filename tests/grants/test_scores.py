@@ -88,7 +88,7 @@ def test_the_reference_all_but_solves_the_easy_task():
 def test_the_hard_task_needs_a_plan():
     assert mean_score("grants_hard", "random", 10) < 0.05
     assert mean_score("grants_hard", "greedy", 20) < 0.3
-    assert mean_score("grants_hard", "reference", 20) > 0.5
+    assert mean_score("grants_hard", "reference", 100) > 0.6
 
 
 @pytest.mark.slow

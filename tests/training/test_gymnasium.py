@@ -5,7 +5,8 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import panchayat.gymnasium
-from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
+from environment.policies import shown
+from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import ROOT, run_python
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
@@ -61,7 +62,7 @@ def test_reset_parameters_reach_a_server(server):
     with gymnasium.make("panchayat/hard-v0", url=server.url, view="json", split="test") as env:
         observation, _ = env.reset(seed=2, options={"options": {"families": 9}})
     expected = start("hard", 2, split="test", options={"families": 9})
-    assert json.loads(observation).items() >= as_sent(expected.observation()).items()
+    assert json.loads(observation) == shown(expected).model_dump(mode="json")
 
 
 def test_a_seed_that_would_be_ignored_is_refused():

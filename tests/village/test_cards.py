@@ -78,6 +78,7 @@ def test_colours_keep_their_order_with_a_warning():
     assert "better-off" in shown(colours).message
     for unwarned in [
         playing("pink", "white", version=1),
+        playing("none", "none"),
         playing("none", "nil"),
         playing("pink", cards=["none", "pink", "white"]),
     ]:
