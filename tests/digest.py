@@ -1,19 +1,17 @@
 """Digests of every version of every task, and of the data files that they read.
 
-`python -m tests.digest` records those that are new, and never changes one.
+A digest covers cases, scores and success. Wording and the reading of replies are free to change.
+`python -m tests.digest` records those that are missing, and never changes one.
 """
 
 import hashlib
-import json
 from pathlib import Path
 
 import orjson
 import yaml
 
-from environment.task import TOP_LEVEL
-from panchayat._commands.check.subject import Subject, finish
-from tests.messy import FORMS, messy_episode
-from tests.playing import REGISTRY, start, uncached_registry
+from panchayat._commands.check.subject import finish
+from tests.playing import REGISTRY, start
 from tests.serving import ROOT
 
 FOLDER = Path(__file__).with_name("digests")
@@ -22,27 +20,20 @@ VERSIONS = {(task.id, task.version) for world in REGISTRY.worlds.values() for ta
 DATA_FILES = [
     path for path in (ROOT / "environment").rglob("*.yaml") if path.parent.name != "languages"
 ]
+SEEDS = [("train", 0), ("train", 2**53 - 1), ("validation", 1), ("test", 2)]
 
 
-def of_clean_play(task_id, version):
-    return Subject(task_id, uncached_registry, version=version).digest()
-
-
-def of_messy_play(task_id, version):
-    steps = [messy_episode(task_id, version, seed)["steps"] for seed in range(len(FORMS))]
-    return hashlib.sha256(json.dumps(steps).encode()).hexdigest()
-
-
-def of_levels(task_id, version):
-    """Of each level's case and what random play earns on it. Its wording is left out."""
+def of_task(task_id, version):
+    levels = range(len(REGISTRY.find(task_id, version).levels))
+    cases = [{"split": split, "seed": seed} for split, seed in SEEDS]
+    cases += [{"options": {"level": level}} for level in levels]
     played = []
-    for level in range(TOP_LEVEL + 1):
-        first = start(task_id, task_version=version, options={"level": level}, reward_mode="shaped")
-        last = finish(first, "random")
-        case = first.rules.fingerprint(first.state).hex()
-        played.append(
-            [case, first.case.max_steps, last.final_grade().as_json(), last.outcome().reward]
-        )
+    for case in cases:
+        first = start(task_id, task_version=version, reward_mode="shaped", **case)
+        played += [first.rules.fingerprint(first.state).hex(), first.case.max_steps]
+        for policy in ("random", "greedy", "oracle"):
+            reward, grade, info = finish(first, policy).outcome()
+            played.append([reward, grade.unclipped, grade.components, info["success"]])
     return hashlib.sha256(orjson.dumps(played)).hexdigest()
 
 
@@ -53,19 +44,8 @@ def of_data(path):
 
 # A digest's file name -> the function that computes it, and that function's arguments.
 DIGESTS = {
-    **{f"{id_}.v{version}.sha256": (of_clean_play, id_, version) for id_, version in VERSIONS},
-    **{
-        f"{id_}.v{version}.messy.sha256": (of_messy_play, id_, version) for id_, version in VERSIONS
-    },
-    **{
-        f"{id_}.v{version}.levels.sha256": (of_levels, id_, version)
-        for id_, version in VERSIONS
-        if REGISTRY.find(id_, version).levels
-    },
-    **{
-        f"{'.'.join(path.relative_to(ROOT).parts[1:])}.sha256": (of_data, path)
-        for path in DATA_FILES
-    },
+    **{f"{id_}.v{version}.sha256": (of_task, id_, version) for id_, version in VERSIONS},
+    **{f"{path.parent.name}.{path.name}.sha256": (of_data, path) for path in DATA_FILES},
 }
 
 

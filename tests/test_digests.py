@@ -4,13 +4,14 @@ import pytest
 
 from tests.digest import DIGESTS, FOLDER, computed
 
-RECORDED = sorted(path.name for path in FOLDER.iterdir())
+RECORDED = {path.name for path in FOLDER.iterdir()}
 
 
-@pytest.mark.parametrize("name", RECORDED)
-def test_what_was_recorded_is_unchanged(name):
+@pytest.mark.parametrize("name", sorted(RECORDED | DIGESTS.keys()))
+def test_each_version_and_data_file_is_as_recorded(name):
     assert name in DIGESTS, "Stored episodes need this version of the task. Put it back."
+    assert name in RECORDED, "It has no digest. Record one with `python -m tests.digest`."
     assert computed(name) == (FOLDER / name).read_text().strip(), (
-        "Cases, texts, scores or the reading of replies changed. "
+        "Cases, scores or what counts as success changed. "
         "Keep this version as it was, and add a higher one."
     )
