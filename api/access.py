@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from api.settings import Settings
-from environment.errors import PanchayatError, quote
+from environment.core.errors import PanchayatError, quote
 
 # For a gateway that wants Authorization for itself, as a private Hugging Face Space does.
 TOKEN_HEADER = "X-Panchayat-Token"

@@ -8,17 +8,17 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
 from api.access import unauthorized
-from api.decoding import ActionText, decode
+from api.decoding import decode
 from api.routing import Call, is_live_session, json_response
 from api.sessions import SessionHandle, checked_session_id, new_session_id
 from api.store import Session
 from api.wire import refusal_for
 from environment import NAME, __version__
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError, explain, quote
-from environment.tools import OBSERVE
-from environment.world import World
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError, explain, quote
+from environment.core.rules import Json
+from environment.core.tools import OBSERVE
+from environment.core.world import World
 
 T = TypeVar("T")
 
@@ -112,15 +112,15 @@ async def call_tool(
         raise PanchayatError("unknown_tool", "Give the tool's name as a string.")
 
     def played(episode: Episode) -> tuple[Json, T]:
-        result = _tool_result(episode.text(whole=False), failed=episode.error is not None)
+        result = _tool_result(
+            episode.with_tools().text(whole=False), failed=episode.error is not None
+        )
         return result, render(episode)
 
     try:
         if name == OBSERVE:
-            text = await session.read(lambda episode: episode.text(whole=True))
+            text = await session.read(lambda episode: episode.with_tools().text(whole=True))
             return _tool_result(text, failed=False), None
-        if isinstance(arguments, ActionText):
-            return await session.step(arguments.with_fields(world.action_of(name, {})), played)
         return await session.step(world.action_of(name, arguments), played)
     except PanchayatError as error:
         if error.code not in _TOLD_TO_THE_MODEL:

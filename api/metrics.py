@@ -8,7 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollecto
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
 from api.store import Usage
-from environment.episode import Episode
+from environment.core.episode import Episode
 
 # Where several workers put their figures, so that any one of them can report the sum.
 SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"

@@ -5,9 +5,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from api.sessions import SESSION_ID_PATTERN
-from environment.models import Form, Number, Observation, Reply, ResetParams, Seed, Split
-from environment.policies import PolicyName
-from environment.registry import DEFAULT_TASKS
+from environment.core.models import Form, Number, Observation, Reply, ResetParams, Seed, Split
+from environment.core.policies import PolicyName
+from environment.core.registry import DEFAULT_TASKS
 
 
 class GraderRequest(ResetParams):

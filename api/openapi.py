@@ -15,9 +15,9 @@ from api.service import Service
 from api.sessions import SESSION_ID_PATTERN
 from api.settings import Settings
 from environment import __version__
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.registry import Registry
+from environment.core.errors import PanchayatError
+from environment.core.registry import Registry
+from environment.core.rules import Json
 
 _ITEMS_IN_EXAMPLES = 3
 _REFUSED = object()

@@ -11,12 +11,12 @@ from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, Ta
 from api.routing import Call, Route, challenge, json_response
 from api.wire import reset_envelope, step_envelope
 from environment import __version__
-from environment.catalogue import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.models import ResetParams, State, TextObservation
-from environment.world import World
+from environment.core.catalogue import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams, State, TextObservation
+from environment.core.rules import Json
+from environment.core.world import World
 
 MAX_TASKS_IN_REPLY = 1_000
 

@@ -14,8 +14,8 @@ from redis.exceptions import RedisError, ResponseError
 from api import session_record
 from api.store import Limits, MemoryStore, Revision, Session, Usage
 from api.work_queue import PARSED_GROWTH, WorkQueue
-from environment.errors import PanchayatError
-from environment.registry import Registry
+from environment.core.errors import PanchayatError
+from environment.core.registry import Registry
 
 _CONNECTIONS = 64
 _TIMEOUT_SECONDS = 5

@@ -21,12 +21,12 @@ from api.models import (
 from api.routing import Call, Route
 from api.sessions import admit_reset, new_session_id
 from environment import NAME
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError, unknown
-from environment.models import Observation, ResetParams, State
-from environment.policies import make_policy, turns
-from environment.registry import DEFAULT_TASKS, Registry
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError, unknown
+from environment.core.models import Observation, ResetParams, State
+from environment.core.policies import make_policy, turns
+from environment.core.registry import DEFAULT_TASKS, Registry
+from environment.core.rules import Json
 
 T = TypeVar("T")
 ParamsT = TypeVar("ParamsT", bound=ResetParams)

@@ -20,9 +20,9 @@ from api.service import Service
 from api.sessions import DEFAULT_SESSION, SessionHandle, checked_session_id
 from api.wire import check_size, refusal_for
 from api.work_queue import ClientGoneError, DisconnectWatch, never_disconnects
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.world import World
+from environment.core.errors import PanchayatError
+from environment.core.rules import Json
+from environment.core.world import World
 
 _MAX_KEY_LENGTH = 255
 _RETRY_AFTER_SECONDS = "1"

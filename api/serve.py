@@ -15,8 +15,8 @@ from uvicorn.supervisors import Multiprocess
 from api.connections import HttpConnection, SocketConnection
 from api.metrics import SHARED_FOLDER_VARIABLE
 from api.settings import Settings
-from environment.errors import PanchayatError
-from environment.seal import Seal
+from environment.core.errors import PanchayatError
+from environment.core.seal import Seal
 
 # Up to this many times the limit, a WebSocket message gets an error; past it the socket closes.
 _FRAME_ALLOWANCE = 4

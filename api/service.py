@@ -7,8 +7,8 @@ from api.metrics import Metrics
 from api.settings import Settings
 from api.store import Limits, MemoryStore, Store
 from api.work_queue import WorkQueue
-from environment.errors import PanchayatError
-from environment.registry import Registry
+from environment.core.errors import PanchayatError
+from environment.core.registry import Registry
 
 _SWEEP_SECONDS = 1
 _log = logging.getLogger("uvicorn.error")

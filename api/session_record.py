@@ -10,9 +10,9 @@ from collections.abc import Sequence
 import orjson
 
 from api.store import Revision, Session
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.registry import Registry
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.registry import Registry
 
 # Released formats must open for ever: tests/server/stored_sessions has a sample of each.
 FORMAT_VERSION = 2

@@ -11,11 +11,10 @@ import orjson
 from api.service import Service
 from api.store import Session, Store
 from api.work_queue import PARSED_GROWTH, DisconnectWatch
-from environment.actions import record
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.world import World
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.world import World
 
 T = TypeVar("T")
 
@@ -142,7 +141,7 @@ class SessionHandle:
 
 
 def _check_same_action(action: object, episode: Episode) -> None:
-    if orjson.loads(record(action)) != orjson.loads(episode.actions[-1]):
+    if orjson.loads(episode.case.read(action).record) != orjson.loads(episode.actions[-1]):
         raise PanchayatError(
             "key_conflict",
             "This Idempotency-Key was just used for another action. Use a new key for a new step.",

@@ -9,9 +9,9 @@ from urllib.parse import urlsplit
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
+from environment.core.registry import Registry
 from environment.loading import load_registry, warn_of_refusals
-from environment.registry import Registry
 
 _TOKEN_PATTERN = "[!-~]+"
 _ORIGIN_PATTERN = r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+"

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import orjson
 
-from environment.episode import Episode
-from environment.errors import PanchayatError
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
 
 _EMPTY_SESSION_SIZE = 1_000
 _GRACE_SECONDS = 5

@@ -15,11 +15,11 @@ from api.service import Service
 from api.sessions import SessionHandle, new_session_id
 from api.wire import check_size, refusal_for, reset_envelope, step_envelope
 from api.work_queue import ClientGoneError, never_disconnects
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError, quote, unknown
-from environment.models import ResetParams
-from environment.world import World
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError, quote, unknown
+from environment.core.models import ResetParams
+from environment.core.rules import Json
+from environment.core.world import World
 
 _MESSAGE_TYPES = ("reset", "step", "state", "close", "mcp")
 _NOTIFICATION_TAKEN: Json = {"jsonrpc": "2.0", "id": None, "result": {}}

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.rules import Json
 
 
 class Refusal(NamedTuple):

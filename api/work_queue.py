@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, TypeVarTuple
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 
 T = TypeVar("T")
 Ts = TypeVarTuple("Ts")

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import panchayat
 from benchmarks.results import Result, report
-from environment.village.models import MAX_FAMILIES
+from environment.worlds.village.models import MAX_FAMILIES
 from panchayat._commands.allocate.files import write_table
 
 ROUNDS, MOST_SECONDS = 3, 5

@@ -6,8 +6,9 @@ from time import process_time
 import orjson
 
 from benchmarks.results import Result, report
-from environment.models import ResetParams
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.models import ResetParams
+from environment.core.registry import Registry
 
 SEEDS, MOST_MS = 100, 15
 SHORT, LONG = 30, 120
@@ -23,7 +24,7 @@ def reset_ms(registry: Registry, task_id: str, seed: int, options: dict[str, int
 
 
 def measure() -> list[Result]:
-    registry = Registry(cache_bytes=0)
+    registry = registry_of(cache_bytes=0)
     runs = [
         ("hard", {}),
         ("grants_hard", {}),

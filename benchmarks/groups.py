@@ -10,9 +10,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.results import Result, report
-from environment.models import ResetParams
-from environment.policies import make_policy, turns
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.models import ResetParams
+from environment.core.policies import make_policy, turns
 from tests.serving import ROOT, clean_environment
 
 RELEASE = "74ae44b"
@@ -28,7 +28,7 @@ def measure() -> list[Result]:
 
 
 def _compare(task_id: str, *players: Callable[[object], float]) -> Result:
-    registry, rounds = Registry(), []
+    registry, rounds = registry_of(), []
     for first in range(0, (1 + ROUNDS) * CASES, CASES):
         plays = []
         for seed in range(first, first + CASES):

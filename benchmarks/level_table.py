@@ -9,11 +9,11 @@ from pathlib import Path
 from statistics import fmean
 
 from benchmarks.policy_table import PAGE, REGISTRY, grades, starts, table
-from environment.core import Policy
-from environment.episode import Episode
-from environment.policies import make_policy
-from environment.streams import Stream
-from environment.task import TOP_LEVEL
+from environment.core.episode import Episode
+from environment.core.policies import make_policy
+from environment.core.rules import Policy
+from environment.core.streams import Stream
+from environment.core.task import TOP_LEVEL
 
 CASES = 50
 TASK_IDS = [task.id for task in REGISTRY.tasks.values() if task.levels]

@@ -6,8 +6,9 @@ from time import process_time
 import orjson
 
 from benchmarks.results import Result, report
-from environment.models import ResetParams
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.models import ResetParams
+from environment.core.registry import Registry
 
 SEEDS, MOST_MS = 500, 10
 
@@ -19,7 +20,7 @@ def reset_ms(registry: Registry, task_id: str, seed: int) -> float:
 
 
 def measure() -> list[Result]:
-    registry = Registry()
+    registry = registry_of()
     # The tasks take turns, so that a busy spell on the machine slows both alike.
     rows = [
         [reset_ms(registry, task, seed) for task in ("permit_hard", "hard")]

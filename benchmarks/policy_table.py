@@ -6,16 +6,16 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from environment.core import Json, Policy
-from environment.episode import Episode
-from environment.models import ResetParams
-from environment.policies import POLICY_NAMES, make_policy, play
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.episode import Episode
+from environment.core.models import ResetParams
+from environment.core.policies import POLICY_NAMES, make_policy, play
+from environment.core.rules import Json, Policy
 
 PAGE = Path(__file__).parents[1] / "docs" / "levels.md"
 CASES = 200
 TABLE = re.compile(r"^\| Task \| Version \| `noop`.*\n(?:\|.*\n)*", re.MULTILINE)
-REGISTRY = Registry()
+REGISTRY = registry_of()
 
 
 def starts(task_id: str, cases: int, **options: object) -> list[Episode]:

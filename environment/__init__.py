@@ -1,4 +1,4 @@
 """The simulations. Private: programs should import `panchayat`."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 NAME = "village-welfare-allocator"

@@ -1,8 +1,18 @@
-"""The worlds that come with the package. The first is the default."""
+"""The worlds that come with the package, at every version, and the reader of replies."""
 
-from environment.advisor.tasks import ADVISOR
-from environment.grants.tasks import GRANTS
-from environment.permits.tasks import PERMITS
-from environment.village.tasks import VILLAGE
+from collections.abc import Iterable
 
-WORLDS = (VILLAGE, ADVISOR, PERMITS, GRANTS)
+from environment.core.registry import CACHE_BYTES, Registry
+from environment.core.seal import Seal
+from environment.core.world import World
+from environment.migrations import advisor, grants, permits, village
+from environment.replies.reader import read_reply
+
+# The first is the default.
+WORLDS = (village.ALL_VERSIONS, advisor.ALL_VERSIONS, permits.ALL_VERSIONS, grants.ALL_VERSIONS)
+
+
+def registry_of(
+    worlds: Iterable[World] = WORLDS, seal: Seal | None = None, cache_bytes: int = CACHE_BYTES
+) -> Registry:
+    return Registry(worlds, read_reply, seal, cache_bytes)

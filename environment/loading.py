@@ -4,12 +4,12 @@ import logging
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from environment.cases import CACHE_BYTES
-from environment.errors import PanchayatError
-from environment.registry import Registry
-from environment.seal import Seal
+from environment.builtin import registry_of
+from environment.core.errors import PanchayatError
+from environment.core.registry import CACHE_BYTES, Registry
+from environment.core.seal import Seal
+from environment.core.world import World
 from environment.task_files.folder import add_folder
-from environment.world import World
 
 ENTRY_POINT_GROUP = "panchayat.worlds"
 
@@ -18,7 +18,7 @@ def load_registry(
     task_dir: Path | None = None, seal_key: str | None = None, cache_bytes: int = CACHE_BYTES
 ) -> Registry:
     """One bad world or file stops nothing else: the registry's `refusals` say what was left out."""
-    registry = Registry(seal=Seal.of(seal_key) if seal_key else None, cache_bytes=cache_bytes)
+    registry = registry_of(seal=Seal.of(seal_key) if seal_key else None, cache_bytes=cache_bytes)
     _add_installed_worlds(registry)
     if task_dir is not None:
         add_folder(registry, task_dir.expanduser())

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import orjson
 
-from environment.models import ResetParams
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.models import ResetParams
 
 _FORMAT_VERSION = 1
 
@@ -13,7 +13,7 @@ _FORMAT_VERSION = 1
 def generate_and_save_all(folder: str | Path = "data/sample_villages") -> list[Path]:
     """Write the villages that `easy`, `medium` and `hard` start with at seed 0."""
     Path(folder).mkdir(parents=True, exist_ok=True)
-    registry, paths = Registry(), []
+    registry, paths = registry_of(), []
     for task_id in ("easy", "medium", "hard"):
         episode = registry.reset(ResetParams(task_id=task_id, seed=0))
         state = orjson.loads(orjson.dumps(episode.public_state()))

@@ -5,17 +5,14 @@ observation = env.reset(seed=7)
 observation, reward, done, info = env.step({"pm_awas_allocation": ["F005"]})
 """
 
-import sys as _sys
-from importlib import import_module as _import_module
-
 from panchayat import _shadowing  # noqa: F401  (First, so that it explains before imports fail.)
 
 # isort: split
 from environment import __version__
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.readers.cut_off import mark_cut_off
-from environment.readers.reasoning import ends_in_reasoning
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.replies.cut_off import mark_cut_off
+from environment.replies.reasoning import ends_in_reasoning
 from panchayat._client.curriculum import Curriculum
 from panchayat._client.eligibility import eligibility
 from panchayat._client.env import Env, Step
@@ -41,15 +38,3 @@ __all__ = [
     "mark_cut_off",
     "policy",
 ]
-
-# Gymnasium has no plugins, and is too slow to import for those who don't use it.
-if "gymnasium" in _sys.modules:
-    from panchayat._client.gymnasium_ids import register_at_import as _register
-
-    _register()
-
-
-def __getattr__(name: str) -> object:
-    if name == "gymnasium" and name in _sys.modules:
-        return _import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -3,9 +3,8 @@
 from string import printable
 from typing import Any
 
-from environment.core import Json
-from environment.errors import PanchayatError
-from panchayat._client.gymnasium_ids import register
+from environment.core.errors import PanchayatError
+from environment.core.rules import Json
 from panchayat._client.local import make
 from panchayat._client.remote import connect
 from panchayat._client.settings import registry
@@ -84,4 +83,7 @@ class _TaskEnv(gymnasium.Env[str, Any]):
         return str(getattr(observation, "text", None) or observation.model_dump_json())
 
 
-register(registry().tasks)
+for _task_id in registry().tasks:
+    gymnasium.register(
+        f"panchayat/{_task_id}-v0", f"{__name__}:_TaskEnv", kwargs={"task_id": _task_id}
+    )

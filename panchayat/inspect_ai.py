@@ -75,7 +75,7 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
     return False
 
 
-def _text_to_play(output: ModelOutput) -> str:
+def _text_to_play(output: ModelOutput) -> object:
     text: str = output.message.text
     stopped_early = output.stop_reason in ("max_tokens", "content_filter")
     return panchayat.mark_cut_off(text) if stopped_early else text

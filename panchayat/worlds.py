@@ -8,15 +8,15 @@ Write `Rules`, put them in a `Task` and the task in a `World`, and name the worl
 
 from collections.abc import Mapping
 
-from environment.actions import Action
-from environment.core import Rules
-from environment.grade import Grade, Reason
-from environment.models import Form as Options
-from environment.models import WorldObservation as Observation
-from environment.streams import CaseKey, Stream
-from environment.task import Task
-from environment.tools import Tool
-from environment.world import World
+from environment.core.actions import Action
+from environment.core.grade import Grade, Reason
+from environment.core.models import Form as Options
+from environment.core.models import WorldObservation as Observation
+from environment.core.rules import Rules
+from environment.core.streams import CaseKey, Stream
+from environment.core.task import Task
+from environment.core.tools import Tool
+from environment.core.world import World
 from panchayat._client.settings import registry as _registry
 
 __all__ = [

@@ -4,14 +4,14 @@ from statistics import fmean
 
 from hypothesis import strategies as st
 
-from environment.models import ResetParams
-from environment.policies import make_policy, play
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.models import ResetParams
+from environment.core.policies import make_policy, play
 from panchayat._commands.check.subject import actions_of as actions_of
 from panchayat._commands.check.subject import as_sent as as_sent
 from panchayat._commands.check.subject import trajectory as trajectory
 
-REGISTRY = Registry()
+REGISTRY = registry_of()
 
 ANY_JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=20),
@@ -24,7 +24,7 @@ ANY_JSON = st.recursive(
 
 def uncached_registry():
     """For checks that a case generated twice is the same."""
-    return Registry(cache_bytes=0)
+    return registry_of(cache_bytes=0)
 
 
 def start(task_id, seed=0, **params):

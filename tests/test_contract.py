@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.check.rules import CHECKS, require_playable
 from panchayat._commands.check.subject import Subject
 from tests.playing import (

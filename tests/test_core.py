@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.registry import Registry
-from environment.streams import Stream
+from environment.builtin import registry_of
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.streams import Stream
 from panchayat._commands.check.subject import all_that_is_shown, finish
 from tests.playing import REGISTRY, as_sent, start, trajectory
 
@@ -19,7 +19,7 @@ RAISED = [task_id for task_id in REGISTRY.tasks if len(REGISTRY.versions(task_id
 def test_a_new_version_has_the_same_cases_and_scores(task_id):
     for seed in range(5):
         old, new = start(task_id, seed, task_version=1), start(task_id, seed)
-        assert (old.task.version, new.task.version) == (1, 2)
+        assert (old.task.version, new.task.version) == (1, 3)
         assert old.rules.fingerprint(old.state) == new.rules.fingerprint(new.state)
         assert (
             finish(old, "greedy").final_grade().total == finish(new, "greedy").final_grade().total
@@ -56,7 +56,7 @@ def test_a_named_option_wins_over_the_level():
 
 
 def test_a_group_shares_its_case_within_a_bounded_cache():
-    registry = Registry(cache_bytes=3 * start("hard").case.footprint)
+    registry = registry_of(cache_bytes=3 * start("hard").case.footprint)
 
     def case(seed, **params):
         return registry.reset(ResetParams(task_id="hard", seed=seed, **params)).case

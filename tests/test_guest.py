@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import panchayat
-from environment.policies import POLICY_NAMES
+from environment.core.policies import POLICY_NAMES
 from tests.playing import REGISTRY
 from tests.serving import run_python
 
@@ -81,8 +81,3 @@ def test_the_way_round_a_users_own_environment_works(tmp_path):
     )
     assert "python -m myproject.train" in run_python("train.py", cwd=project).stderr
     assert run_python("-m", "myproject.train", cwd=tmp_path).stdout == "easy\nmine\n"
-
-
-def test_the_gymnasium_adapter_is_an_attribute_once_gymnasium_is_imported(tmp_path):
-    script = "import gymnasium, panchayat; print(panchayat.gymnasium.__name__)"
-    assert run_python("-c", script, cwd=tmp_path).stdout == "panchayat.gymnasium\n"

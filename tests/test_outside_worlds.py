@@ -10,8 +10,8 @@ from dataclasses import replace
 
 import pytest
 
-from environment.errors import PanchayatError
-from environment.registry import Registry
+from environment.builtin import registry_of
+from environment.core.errors import PanchayatError
 from panchayat.worlds import World
 from tests.playing import REGISTRY
 from tests.serving import ROOT, Server, free_port, run_python, running, say
@@ -132,4 +132,4 @@ def test_a_bad_world_is_refused_whole_and_the_rest_go_on(tmp_path):
 def test_names_are_never_shared(name, task_ids, cause):
     tasks = [replace(REGISTRY.find("easy"), id=task_id) for task_id in task_ids]
     with pytest.raises(PanchayatError, match=cause):
-        Registry().add_world(World(name=name, description="", tasks=tasks))
+        registry_of().add_world(World(name=name, description="", tasks=tasks))

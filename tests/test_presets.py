@@ -3,11 +3,11 @@
 import pytest
 
 import panchayat
-from environment.catalogue import catalogue_entry, catalogue_size
-from environment.errors import PanchayatError
+from environment.core.catalogue import catalogue_entry, catalogue_size
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.policies import shown
 from environment.loading import load_registry
-from environment.models import ResetParams
-from environment.policies import shown
 from panchayat._commands.check.subject import finish
 from tests.playing import REGISTRY, as_sent
 from tests.serving import serving

@@ -5,16 +5,16 @@ import json
 import pytest
 
 import panchayat
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.policies import make_policy, turns
-from environment.registry import Registry
-from environment.seal import Seal
+from environment.builtin import registry_of
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.policies import make_policy, turns
+from environment.core.seal import Seal
 from tests.playing import REGISTRY, as_sent, start
 from tests.serving import free_port, run_python, serving
 
 KEY, OTHER_KEY = "a-key-of-32-characters-for-tests", "another-key-of-32-characters-too"
-SEALED = Registry(seal=Seal.of(KEY))
+SEALED = registry_of(seal=Seal.of(KEY))
 GENERATED = [task.id for task in REGISTRY.tasks.values() if not task.same_for_every_seed]
 
 
@@ -44,7 +44,7 @@ def test_matching_the_seed_wins_test_and_finds_no_sealed_case(task_id):
 @pytest.mark.parametrize("task_id", GENERATED)
 def test_the_key_alone_picks_the_case(task_id):
     same, other = (
-        case(task_id, registry=Registry(seal=Seal.of(key))).text(whole=True)
+        case(task_id, registry=registry_of(seal=Seal.of(key))).text(whole=True)
         for key in (KEY, OTHER_KEY)
     )
     assert case(task_id).text(whole=True) == same != other
@@ -73,7 +73,7 @@ def test_a_replay_has_the_keys_id_and_never_the_key():
     assert SEALED.seal.secret not in everything
     assert SEALED.replay(ResetParams.read(replay)).final_grade() == played.final_grade()
     with pytest.raises(PanchayatError, match="sealed with another key"):
-        Registry(seal=Seal.of(OTHER_KEY)).replay(ResetParams.read(replay))
+        registry_of(seal=Seal.of(OTHER_KEY)).replay(ResetParams.read(replay))
 
 
 @pytest.mark.parametrize(

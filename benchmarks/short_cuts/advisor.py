@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
-from environment.advisor.case import enrolled, papers_lacked
-from environment.advisor.conditions import Facts
-from environment.advisor.language import ClauseReader, load_language
-from environment.advisor.models import AdvisorObservation, Circular
-from environment.advisor.policies import advise, known, reference, rule_under
-from environment.advisor.tasks import ADVISOR, RULES
-from environment.core import Json, Policy
-from environment.streams import Stream
+from environment.core.rules import Json, Policy
+from environment.core.streams import Stream
+from environment.worlds.advisor.case import enrolled, papers_lacked
+from environment.worlds.advisor.conditions import Facts
+from environment.worlds.advisor.language import ClauseReader, load_language
+from environment.worlds.advisor.models import AdvisorObservation, Circular
+from environment.worlds.advisor.policies import advise, known, reference, rule_under
+from environment.worlds.advisor.tasks import ADVISOR, RULES
 
 
 def only_the_shortlist(seen: AdvisorObservation) -> Json:

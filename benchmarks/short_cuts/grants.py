@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from environment.core import Json, Policy
-from environment.grants.models import GrantsObservation, ShownPaper
-from environment.grants.planner import Planner
-from environment.streams import Stream
+from environment.core.rules import Json, Policy
+from environment.core.streams import Stream
+from environment.worlds.grants.models import GrantsObservation, ShownPaper
+from environment.worlds.grants.planner import Planner
 
 Rank = Callable[[GrantsObservation], Callable[[ShownPaper], object]]
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from environment.core import Json, Policy
-from environment.permits.models import PermitObservation
-from environment.permits.office import Move
-from environment.permits.policies import reference
-from environment.streams import Stream
+from environment.core.rules import Json, Policy
+from environment.core.streams import Stream
+from environment.worlds.permits.models import PermitObservation
+from environment.worlds.permits.office import Move
+from environment.worlds.permits.policies import reference
 
 
 def ask_every_question(plan: list[Move], seen: PermitObservation) -> Json:

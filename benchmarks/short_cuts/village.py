@@ -5,18 +5,18 @@ from functools import partial
 
 import numpy as np
 
-from environment.core import Json, Policy
-from environment.streams import Stream
-from environment.village import policies
-from environment.village.audit.models import AuditObservation
-from environment.village.audit.policies import flagged
-from environment.village.generator import MONTHS
-from environment.village.models import VillageObservation
-from environment.village.need import Ints, need_points
-from environment.village.schemes import MONTHLY_DAY_LIMIT, WORK, budgets_of, welfare_weights
-from environment.village.year import policies as year
-from environment.village.year.models import YearObservation
-from environment.village.year.planning import best_schedule
+from environment.core.rules import Json, Policy
+from environment.core.streams import Stream
+from environment.worlds.village import policies
+from environment.worlds.village.audit.models import AuditObservation
+from environment.worlds.village.audit.policies import flagged
+from environment.worlds.village.generator import MONTHS
+from environment.worlds.village.models import VillageObservation
+from environment.worlds.village.need import Ints, need_points
+from environment.worlds.village.schemes import MONTHLY_DAY_LIMIT, WORK, budgets_of, welfare_weights
+from environment.worlds.village.year import policies as year
+from environment.worlds.village.year.models import YearObservation
+from environment.worlds.village.year.planning import best_schedule
 
 
 def even_split(seen: VillageObservation) -> Json:

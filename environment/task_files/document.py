@@ -7,8 +7,8 @@ from typing import Any
 
 import yaml
 
-from environment.errors import PanchayatError, quote
-from environment.names import as_name
+from environment.core.errors import PanchayatError, quote
+from environment.core.names import as_name
 
 MAX_FILE_BYTES = 64 * 1024
 MAX_NESTING = 8

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from environment.errors import PanchayatError
-from environment.names import as_name
-from environment.registry import Registry
-from environment.task import Task
-from environment.world import NAME, World
+from environment.core.errors import PanchayatError
+from environment.core.names import as_name
+from environment.core.registry import Registry
+from environment.core.task import Task
+from environment.core.world import NAME, World
 
 _SUFFIXES = (".yaml", ".yml")
 

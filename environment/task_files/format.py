@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from environment.errors import quote, unknown
+from environment.core.errors import quote, unknown
 from environment.task_files.document import FlawError
 
 Words = Annotated[str, Field(min_length=1), AfterValidator(lambda text: " ".join(text.split()))]

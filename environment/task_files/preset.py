@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from environment.errors import PanchayatError, unknown
-from environment.names import as_name
-from environment.registry import Registry
-from environment.task import Task
+from environment.core.errors import PanchayatError, unknown
+from environment.core.names import as_name
+from environment.core.registry import Registry
+from environment.core.task import Task
 from environment.task_files.document import FlawError, opened
 from environment.task_files.format import Section, Words, validated
 from environment.task_files.version import version_of

@@ -10,12 +10,12 @@ import numpy as np
 import orjson
 from pydantic import Field, model_validator
 
-from environment.core import Json
-from environment.episode import SHAPING
-from environment.errors import PanchayatError, quote, unknown
-from environment.models import Count, Form, Number, ResetParams, Seed
-from environment.streams import Stream
-from environment.task import TOP_LEVEL, Task
+from environment.core.episode import SHAPING
+from environment.core.errors import PanchayatError, quote, unknown
+from environment.core.models import Count, Form, Number, ResetParams, Seed
+from environment.core.rules import Json
+from environment.core.streams import Stream
+from environment.core.task import TOP_LEVEL, Task
 from panchayat._client.settings import registry
 
 _FORMAT_VERSION = 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from environment.advisor.conditions import Verdict, judge
-from environment.advisor.tasks import RULES
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
+from environment.worlds.advisor.conditions import Verdict, judge
+from environment.worlds.advisor.tasks import RULES
 
 
 def eligibility(profile: Mapping[str, object]) -> dict[str, Verdict]:

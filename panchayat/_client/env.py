@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple, Self
 
-from environment.core import Json
-from environment.models import State, without_nulls
-from environment.world import World
+from environment.core.models import State, without_nulls
+from environment.core.rules import Json
+from environment.core.world import World
 
 
 class Step(NamedTuple):

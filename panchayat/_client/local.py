@@ -4,12 +4,12 @@ from typing import Any
 
 import orjson
 
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.models import ResetParams, State
-from environment.policies import shown
-from environment.world import World
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams, State
+from environment.core.policies import shown
+from environment.core.rules import Json
+from environment.core.world import World
 from panchayat._client.env import Env, Step, reset_params
 from panchayat._client.settings import registry
 

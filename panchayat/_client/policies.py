@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from environment.core import AnyRules, Json, Policy
-from environment.errors import PanchayatError, unknown
-from environment.models import ResetParams
-from environment.policies import POLICY_NAMES, blind_policy
-from environment.streams import CaseKey
+from environment.core.errors import PanchayatError, unknown
+from environment.core.models import ResetParams
+from environment.core.policies import POLICY_NAMES, blind_policy
+from environment.core.rules import AnyRules, Json, Policy
+from environment.core.streams import CaseKey
 from panchayat._client.local import LocalEnv
 from panchayat._client.settings import registry
 

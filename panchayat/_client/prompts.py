@@ -1,7 +1,7 @@
 """What a model is told before its first observation."""
 
-from environment.core import Json
-from environment.world import World
+from environment.core.rules import Json
+from environment.core.world import World
 
 _JOB = "Do the job described below as well as you can. You may think first, but "
 IN_JSON = _JOB + "end each reply with exactly one JSON object: your next action."

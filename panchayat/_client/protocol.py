@@ -14,12 +14,13 @@ from typing import Any, TypeVar
 import httpx
 import orjson
 
-from environment.actions import plain, record
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.models import ResetParams, State, TextObservation
-from environment.task import Task
-from environment.world import World
+from environment.core.actions import as_json
+from environment.core.errors import PanchayatError
+from environment.core.json_values import plain
+from environment.core.models import ResetParams, State, TextObservation
+from environment.core.rules import Json
+from environment.core.task import Task
+from environment.core.world import World
 from panchayat._client.env import Step, reset_params
 from panchayat._client.settings import registry
 
@@ -55,7 +56,7 @@ class RemoteSession:
         task_id = checked.task_id or self._defaults["task_id"]
         world = registry().world_of((yield from self._task_like(task_id)).id)
         body = checked.model_dump(exclude={"actions"}, exclude_unset=True)
-        body["actions"] = [json.loads(record(action)) for action in checked.actions]
+        body["actions"] = [as_json(action) for action in checked.actions]
         self._held = True
         encoded = json.dumps(body, default=plain).encode()
         reply = yield from self._call("POST", f"/{world.name}/reset", encoded)
@@ -65,7 +66,7 @@ class RemoteSession:
         return self._show(reply)
 
     def step(self, action: Any) -> Operation[Step]:
-        world, body = self.world, b'{"action":%b}' % record(action)
+        world, body = self.world, orjson.dumps({"action": as_json(action)})
         key = {"Idempotency-Key": str(uuid.uuid4())}
         reply = yield from self._call("POST", f"/{world.name}/step", body, key)
         return Step(self._show(reply), reply["reward"], reply["done"], reply["metadata"])

@@ -9,9 +9,9 @@ from typing import Any, Self, TypeVar
 
 import httpx
 
-from environment.core import Json
-from environment.models import State
-from environment.world import World
+from environment.core.models import State
+from environment.core.rules import Json
+from environment.core.world import World
 from panchayat._client.env import Env, Step
 from panchayat._client.protocol import Operation, RemoteSession, common_headers
 from panchayat._client.settings import api_token

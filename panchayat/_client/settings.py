@@ -7,10 +7,9 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from environment.cases import CACHE_BYTES
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
+from environment.core.registry import CACHE_BYTES, Registry
 from environment.loading import load_registry, warn_of_refusals
-from environment.registry import Registry
 
 
 def read_settings(*names: str) -> dict[str, str]:

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from environment import NAME
-from environment.errors import PanchayatError
-from environment.registry import DEFAULT_TASKS
+from environment.core.errors import PanchayatError
+from environment.core.registry import DEFAULT_TASKS
 from panchayat._client.env import Step
 from panchayat._commands.eval.endpoint import HOW_TO_SET_A_KEY, ModelSettings
 from panchayat._commands.eval.llm import Model, Sampling

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._client.settings import registry
 from panchayat._commands.allocate.command import allocate
 from panchayat._commands.check.command import check

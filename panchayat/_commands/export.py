@@ -10,12 +10,12 @@ from typing import Annotated
 import orjson
 from typer import Option
 
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError, quote, unknown
-from environment.models import ResetParams
-from environment.streams import Stream
-from environment.task import TOP_LEVEL
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError, quote, unknown
+from environment.core.models import ResetParams
+from environment.core.rules import Json
+from environment.core.streams import Stream
+from environment.core.task import TOP_LEVEL
 from panchayat._client.prompts import chat_tools
 from panchayat._client.settings import registry
 from panchayat._commands.export_transcript import Teacher, opening

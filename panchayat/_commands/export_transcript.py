@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from environment.actions import record
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.policies import make_policy, shown
-from environment.streams import Stream
-from environment.world import World
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.json_values import encode
+from environment.core.policies import make_policy, shown
+from environment.core.rules import Json
+from environment.core.streams import Stream
+from environment.core.world import World
 from panchayat._client.policies import require_scripted
 from panchayat._client.prompts import as_function, instructions
 from panchayat._commands.eval.players import users_own
@@ -140,15 +140,12 @@ def _misspelt(fields: Json, stream: Stream) -> Iterator[Json]:
 
 def _read(episode: Episode, reply: object) -> Json | None:
     """The action that a reply stands for, or None if it can't be read."""
-    try:
-        action = episode.task.reader(episode.rules, record(reply))
-    except PanchayatError:
-        return None
-    return action.model_dump(mode="json", exclude_unset=True)
+    action = episode.case.read(reply).action
+    return None if action is None else action.model_dump(mode="json", exclude_unset=True)
 
 
 def _as_text(reply: object) -> str:
-    return reply if isinstance(reply, str) else record(reply).decode()
+    return reply if isinstance(reply, str) else encode(reply).decode()
 
 
 def _said(text: str) -> _Turn:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import orjson
 from typer import Argument, Exit, Option, echo
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 
 # An option takes one value, so the rest of `--task easy hard` arrives as arguments.
 MoreTasks = Annotated[list[str] | None, Argument(hidden=True, metavar="")]

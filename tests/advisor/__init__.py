@@ -1,3 +1,3 @@
-from environment.advisor.tasks import RULES
+from environment.worlds.advisor.tasks import RULES
 
 BOOK = RULES.book

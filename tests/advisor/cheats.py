@@ -3,9 +3,9 @@
 from collections import Counter
 from statistics import fmean
 
-from environment.advisor.case import papers_lacked
-from environment.advisor.policies import advise, heard, reference, submit
-from environment.policies import play, shown
+from environment.core.policies import play, shown
+from environment.worlds.advisor.case import papers_lacked
+from environment.worlds.advisor.policies import advise, heard, reference, submit
 from tests.advisor import BOOK, RULES
 from tests.playing import start
 

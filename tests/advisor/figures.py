@@ -3,8 +3,8 @@
 from collections import Counter
 from statistics import fmean
 
-from environment.advisor.language import language_codes
-from environment.policies import POLICY_NAMES
+from environment.core.policies import POLICY_NAMES
+from environment.worlds.advisor.language import language_codes
 from panchayat._commands.check.subject import actions_of, finish, stepped
 from tests.advisor import BOOK, cheats
 from tests.playing import REGISTRY, mean_score, start, trajectory

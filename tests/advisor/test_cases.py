@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from environment.advisor.language import load_language
-from environment.advisor.policies import heard
-from environment.policies import shown
+from environment.core.policies import shown
+from environment.worlds.advisor.language import load_language
+from environment.worlds.advisor.policies import heard
 from tests.advisor import BOOK, RULES
 from tests.advisor.figures import TASKS, variety
 from tests.playing import start

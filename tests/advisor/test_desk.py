@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.advisor.case import Citizen
-from environment.advisor.policies import advise, submit
-from environment.policies import shown
+from environment.core.policies import shown
+from environment.worlds.advisor.case import Citizen
+from environment.worlds.advisor.policies import advise, submit
 from tests.advisor import BOOK, cheats
 from tests.advisor.figures import TASKS
 from tests.playing import ANY_JSON, as_sent, mean_score, start
@@ -262,7 +262,7 @@ def test_the_hard_task_pays_for_asking_and_for_reading():
 
 def test_listing_the_tasks_reads_no_data():
     script = (
-        "import sys; from environment.registry import Registry; "
-        "Registry().summary('advisor_hard'); sys.exit('yaml' in sys.modules)"
+        "import sys; from environment.builtin import registry_of; "
+        "registry_of().summary('advisor_hard'); sys.exit('yaml' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)

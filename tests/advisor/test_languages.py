@@ -10,8 +10,10 @@ from itertools import product
 import pytest
 
 import panchayat
-from environment.advisor.generator import HEARSAY
-from environment.advisor.language import (
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
+from environment.worlds.advisor.generator import HEARSAY
+from environment.worlds.advisor.language import (
     SLOT,
     Voice,
     agreeing,
@@ -19,9 +21,7 @@ from environment.advisor.language import (
     language_codes,
     load_language,
 )
-from environment.advisor.policies import submit
-from environment.errors import PanchayatError
-from environment.policies import shown
+from environment.worlds.advisor.policies import submit
 from tests.advisor import BOOK
 from tests.advisor.figures import TASKS, shortfalls
 from tests.playing import start

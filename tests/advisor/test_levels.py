@@ -7,11 +7,11 @@ from statistics import fmean
 import pytest
 
 from benchmarks.short_cuts.advisor import SHORT_CUTS
-from environment.advisor.circulars import applying
-from environment.advisor.language import language_codes
-from environment.advisor.models import Circular
-from environment.advisor.policies import rule_under
-from environment.policies import make_policy, play, shown
+from environment.core.policies import make_policy, play, shown
+from environment.worlds.advisor.circulars import applying
+from environment.worlds.advisor.language import language_codes
+from environment.worlds.advisor.models import Circular
+from environment.worlds.advisor.policies import rule_under
 from tests.advisor import BOOK
 from tests.playing import mean_score, scores, start
 

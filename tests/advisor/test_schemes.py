@@ -2,7 +2,7 @@
 
 import pytest
 
-from environment.advisor.conditions import condition, judge
+from environment.worlds.advisor.conditions import condition, judge
 from tests.advisor import BOOK
 
 NOT_UNORGANISED = [{"occupation": job} for job in ("farmer", "private_salaried", "student", "none")]

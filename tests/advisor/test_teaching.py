@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from environment.advisor.policies import advise, submit
-from environment.policies import make_policy, play, shown, turns
+from environment.core.policies import make_policy, play, shown, turns
+from environment.worlds.advisor.policies import advise, submit
 from tests.advisor import BOOK, RULES
 from tests.advisor.figures import TASKS
 from tests.advisor.test_desk import CLAIMS, OWED, PAPERS, ask, played, query

@@ -13,7 +13,7 @@ from panchayat._commands.cli import app
 from tests.check.worlds import BROKEN, registry_of
 from tests.serving import ROOT, run_python
 
-OFFICE = (ROOT / "environment/permits/offices/dog_license.yaml").read_text()
+OFFICE = (ROOT / "environment/worlds/permits/offices/dog_license.yaml").read_text()
 # The permit is on the first counter, so that wandering at random does as well as any plan.
 GIVEAWAY = """
 format: 1

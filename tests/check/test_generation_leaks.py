@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from environment.registry import Registry
+from environment.builtin import registry_of
 from panchayat._commands.check.rules import CHECKS
 from panchayat._commands.check.subject import Subject
 from panchayat.worlds import World
@@ -40,5 +40,5 @@ def test_a_mark_left_by_the_generator_fails_the_check(task_id, mark, monkeypatch
     task = REGISTRY.find(task_id)
     generate = task.rules.generate
     monkeypatch.setattr(task.rules, "generate", lambda *given: mark(generate(*given)))
-    registry = Registry([World(name="leaky", description="", tasks=[task])])
+    registry = registry_of([World(name="leaky", description="", tasks=[task])])
     assert "The word" in Subject(task_id, lambda: registry).breach_of(CHECKS["no_telltale_word"])

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import ClassVar, Literal
 
-from environment.readers import version_2
-from environment.registry import Registry
+from environment import builtin
+from environment.replies.reader import read_reply
 from panchayat import worlds
 from panchayat.worlds import Action, Grade, Observation, Rules, Task, World
 
@@ -128,7 +128,9 @@ def registry_of(name):
         **members.pop("task", {}),
         rules=type("Broken", (Sound,), members)(),
     )
-    return Registry([World(name="drawer", description=RULES, tasks=[task])], cache_bytes=0)
+    return builtin.registry_of(
+        [World(name="drawer", description=RULES, tasks=[task])], cache_bytes=0
+    )
 
 
 def labelled(label):
@@ -157,8 +159,8 @@ def apply_crashing(w, state, action):
     return Sound.apply(w, state, action)
 
 
-def read_fussily(rules, record):
-    return version_2.read(rules, b"0" if b"```" in record else record)
+def read_fussily(rules, reply):
+    return read_reply(rules, 0 if "```" in str(reply) else reply)
 
 
 COUNTING = labelled(lambda w, key: next(w.calls))

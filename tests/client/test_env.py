@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import panchayat
-from environment.village.models import VillageAction
+from environment.worlds.village.models import VillageAction
 from tests.client.stand_in import stand_in
 from tests.serving import free_port, run_python
 

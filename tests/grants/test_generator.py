@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
-from environment.grants.case import TOWNS, WEEKDAYS
-from environment.policies import shown
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
+from environment.worlds.grants.case import TOWNS, WEEKDAYS
 from tests.playing import scores, start
 
 TASKS = ("grants_easy", "grants_medium", "grants_hard")

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from environment.grants import rules
-from environment.grants.case import WEEKDAYS, Case, Grant, Paper
-from environment.policies import shown
+from environment.core.policies import shown
+from environment.worlds.grants import moves
+from environment.worlds.grants.case import WEEKDAYS, Case, Grant, Paper
 from tests.playing import as_sent, start
 
 
@@ -30,7 +30,7 @@ CASE = Case(
 
 
 def begin(**params):
-    return replace(start("grants_medium", **params), state=rules.start(CASE))
+    return replace(start("grants_medium", **params), state=moves.start(CASE))
 
 
 def after(*days, **params):
@@ -38,7 +38,7 @@ def after(*days, **params):
 
 
 def refusals(episode):
-    return [attempt.refusal for attempt in rules.refused_in(episode.state.calendar)]
+    return [attempt.refusal for attempt in moves.refused_in(episode.state.calendar)]
 
 
 def test_the_full_calendar_wins_whole_or_day_by_day():

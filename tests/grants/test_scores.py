@@ -9,10 +9,10 @@ from statistics import fmean
 import pytest
 
 from benchmarks.short_cuts.grants import SHORT_CUTS
-from environment.grants.case import WEEKDAYS
-from environment.grants.cover import small_cover
-from environment.policies import play, shown
-from environment.streams import Stream
+from environment.core.policies import play, shown
+from environment.core.streams import Stream
+from environment.worlds.grants.case import WEEKDAYS
+from environment.worlds.grants.cover import small_cover
 from tests.playing import mean_score, scores, start
 from tests.serving import ROOT, peer_python
 

@@ -2,9 +2,9 @@
 
 import yaml
 
+from environment.core.models import ResetParams
 from environment.loading import load_registry
-from environment.models import ResetParams
-from environment.permits import rules
+from environment.worlds.permits import moves
 
 CLASSICS = ("dog_license", "business_permit", "construction_permit")
 GENERATED = ("permit_easy", "permit_medium", "permit_hard")
@@ -56,7 +56,7 @@ def after(episode, *actions):
 
 
 def successors(visit):
-    return [rules.apply(visit, action)[0] for action in visit.on_offer(visit.place)]
+    return [moves.apply(visit, action)[0] for action in visit.on_offer(visit.place)]
 
 
 def situation(visit):

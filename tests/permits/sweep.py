@@ -3,9 +3,9 @@
 from dataclasses import replace
 from statistics import fmean
 
-from environment.permits.grader import EFFICIENCY_FLOOR
-from environment.permits.rules import Case, arrive
-from environment.policies import POLICY_NAMES, make_policy, play
+from environment.core.policies import POLICY_NAMES, make_policy, play
+from environment.worlds.permits.grader import EFFICIENCY_FLOOR
+from environment.worlds.permits.moves import Case, arrive
 from tests.permits.offices import CLASSICS, GENERATED, brute_force
 from tests.playing import scores, start
 

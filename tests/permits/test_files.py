@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
 from environment.loading import load_registry
-from environment.models import ResetParams
-from environment.permits.loader import load
+from environment.worlds.permits.loader import load
 from tests.permits.offices import STALL, start_file
 from tests.permits.sweep import oracle_wins_in_the_stated_steps, reference_play
 from tests.playing import REGISTRY
@@ -196,8 +196,8 @@ def test_the_office_in_the_docs_can_be_won(tmp_path):
 
 def test_listing_the_tasks_reads_no_office():
     program = (
-        "import sys; from environment.registry import Registry; registry = Registry();"
+        "import sys; from environment.builtin import registry_of; registry = registry_of();"
         "[registry.summary(task_id) for task_id in registry.tasks];"
-        "print('environment.permits.loader' in sys.modules)"
+        "print('environment.worlds.permits.loader' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"False"

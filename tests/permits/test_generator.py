@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
-from environment.permits import names
-from environment.permits.loader import load
-from environment.permits.models import MAX_TANGLES
-from environment.permits.office import spoken
-from environment.permits.shape import shape
+from environment.core.errors import PanchayatError
+from environment.worlds.permits import names
+from environment.worlds.permits.loader import load
+from environment.worlds.permits.models import MAX_TANGLES
+from environment.worlds.permits.office import spoken
+from environment.worlds.permits.shape import shape
 from tests.permits.offices import GENERATED, STALL, as_yaml, start_file
 from tests.permits.sweep import (
     oracle_wins_in_the_stated_steps,

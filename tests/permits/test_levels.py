@@ -5,8 +5,8 @@ from statistics import fmean
 import pytest
 
 from benchmarks.short_cuts.permits import SHORT_CUTS
-from environment.permits import names
-from environment.policies import play, shown
+from environment.core.policies import play, shown
+from environment.worlds.permits import names
 from tests.permits.offices import GENERATED, after
 from tests.playing import scores, start, trajectory
 

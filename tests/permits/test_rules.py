@@ -1,7 +1,7 @@
 import pytest
 
-from environment.errors import PanchayatError
-from environment.policies import shown
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
 from tests.permits.offices import STALL, after, start_file
 from tests.playing import as_sent, start
 

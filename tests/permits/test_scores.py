@@ -2,8 +2,8 @@ from statistics import fmean
 
 import pytest
 
-from environment.permits.grader import grade
-from environment.policies import play
+from environment.core.policies import play
+from environment.worlds.permits.grader import grade
 from tests.permits.offices import CLASSICS, GENERATED, after, situation, start_file, successors
 from tests.permits.sweep import reference_play, win_rate
 from tests.permits.test_rules import WIN

@@ -1,7 +1,7 @@
 import pytest
 
-from environment.policies import make_policy, play
-from environment.streams import Stream
+from environment.core.policies import make_policy, play
+from environment.core.streams import Stream
 from tests.permits.offices import CLASSICS, GENERATED, after
 from tests.playing import start
 

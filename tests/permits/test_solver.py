@@ -2,13 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from environment.core.streams import Stream
 from environment.loading import load_registry
-from environment.permits import rules, solver
-from environment.permits.grader import grade
-from environment.permits.office import Department, Office, Service, doors_to
-from environment.permits.rules import Case, arrive
-from environment.permits.solver import solve_from
-from environment.streams import Stream
+from environment.worlds.permits import moves, solver
+from environment.worlds.permits.grader import grade
+from environment.worlds.permits.moves import Case, arrive
+from environment.worlds.permits.office import Department, Office, Service, doors_to
+from environment.worlds.permits.solver import solve_from
 from tests.permits.offices import CLASSICS, brute_force, expiring_office, keeping_office, start_file
 from tests.permits.sweep import brute_force_agrees, oracle_wins_in_the_stated_steps
 from tests.playing import start, trajectory
@@ -57,7 +57,7 @@ def test_brute_force_agrees_on_odd_offices_and_the_shortest_win_scores_1(
         assert (len(route) or None) == brute_force(visit), seed
         for move in route:
             assert move.department == visit.place
-            visit, refusal = rules.apply(visit, move.action)
+            visit, refusal = moves.apply(visit, move.action)
             assert refusal is None
         assert grade(visit, True).total == bool(route), seed
         winnable += bool(route)

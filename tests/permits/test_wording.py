@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from environment.permits.office import spoken
-from environment.policies import shown
+from environment.core.policies import shown
+from environment.worlds.permits.office import spoken
 from tests.permits.offices import CLASSICS, GENERATED, STALL, after, start_file
 from tests.permits.test_rules import WIN, text
 from tests.playing import actions_of, start, trajectory

@@ -1,13 +1,14 @@
 """Reasoning never changes a score, and no text crashes the reader."""
 
 import json
+from dataclasses import replace
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from environment.policies import POLICY_NAMES, shown
+from environment.core.policies import POLICY_NAMES, shown
 from tests.playing import REGISTRY, actions_of, start, trajectory
 
 PIECES = [
@@ -65,3 +66,57 @@ def test_any_text_is_played_or_explained(world, pieces):
     assert len(episode.actions) == 1
     assert episode.error or not episode.unread_replies
     shown(episode)
+
+
+WORDS = st.sampled_from(
+    [
+        *("but", "then", "and", "wait", "No,", "instead?", "Final answer:", "it's", "analysis"),
+        *("लेकिन", "फिर", "కానీ", "తరువాత", "但是", "mais", "но", "allocate", "query", "json"),
+    ]
+) | st.text(st.characters(categories=["Ll", "Lu", "Lo"]), min_size=1, max_size=8)
+SENTENCES = st.lists(WORDS, min_size=1, max_size=5).map(" ".join)
+DRESSINGS = [
+    "{}",
+    "{}",
+    "```json\n{}\n```",
+    "<answer>{}</answer>",
+    "\\boxed{{{}}}",
+    "<think>{}</think>",
+]
+
+
+@pytest.mark.parametrize("task_id", REGISTRY.tasks)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_other_words_in_any_language_never_change_what_is_played(task_id, data):
+    actions = [*actions_of(played(task_id, "random", 1)), *actions_of(played(task_id, "oracle", 0))]
+    parts = [{name: value} for action in actions for name, value in action.items()]
+    whole = st.sampled_from([*actions, *parts, {}]).map(json.dumps)
+    dressed = st.builds(str.format, st.sampled_from(DRESSINGS), whole)
+    pieces = data.draw(st.lists(dressed | st.none(), max_size=5))  # None stands for prose.
+    pieces.insert(data.draw(st.integers(0, len(pieces))), data.draw(whole))
+    gap = data.draw(st.sampled_from([" ", "\n", ". "]))
+    one, other = (gap.join(piece or data.draw(SENTENCES) for piece in pieces) for _ in range(2))
+    case = start(task_id).case
+    assert case.read(one).action == case.read(other).action
+
+
+@pytest.mark.parametrize("task_id", REGISTRY.tasks)
+def test_an_episode_keeps_no_reasoning_and_its_replay_needs_no_reader(task_id):
+    action, thought = actions_of(played(task_id, "random", 0))[0], "Let me see. " * 3_000
+    first = start(task_id)
+    short = first.step("I can't say!").step(action)
+    long = first.step(f"{thought}\nI can't say!").step(
+        f"<think>{thought}</think>{json.dumps(action | {'reasoning': thought})}"
+    )
+    assert long.actions == short.actions
+
+    again = replace(first, case=replace(first.case, reader=None))
+    for kept in actions_of(long):
+        again = again.step(kept)
+    assert (again.actions, shown(again)) == (long.actions, shown(long))
+
+
+def test_a_permits_note_is_not_kept():
+    episode = start("dog_license").step({"action": "pay_fee", "message": "Hm. " * 9_000})
+    assert episode.actions == (b'{"action":"pay_fee"}',)

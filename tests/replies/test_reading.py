@@ -1,14 +1,13 @@
-"""How version 2 reads a reply: each form that is accepted, and each that is refused."""
+"""How a reply is read: each form that is accepted, and each that is refused."""
 
 import json
 
 import pytest
 
 import panchayat
-from environment.policies import shown
-from environment.readers.near_json import MAX_OBJECTS
-from environment.readers.reasoning import split_reasoning
-from environment.readers.version_1 import MAX_OBJECTS_IN_TEXT
+from environment.core.policies import shown
+from environment.replies.calls import MAX_OBJECTS
+from environment.replies.reasoning import split_reasoning
 from tests.playing import start
 
 WORK = {"mgnrega_allocation": {"F006": 26, "F014": 26}}
@@ -69,27 +68,23 @@ ACCEPTED = {
         (f"That is \\boxed{{52}} days. {TEXT}", PLAN),
         (f"{TEXT} That is \\boxed{{52}} days.", PLAN),
         (f"{TEXT}<|im_end|>", PLAN),
-        (f'{WORK_TEXT} Then {{"finalize": true}}', PLAN),
-        (f'{WORK_TEXT}. Then I end the month with {{"finalize": true}}', PLAN),
         (f"```json\n{WORK_TEXT}\n```\n```json\n{json.dumps(HOUSE)}\n```", WORK | HOUSE),
         (f"{TEXT}\n{TEXT}", PLAN),
+        (f'1. {WORK_TEXT};<br>2. {{"finalize": true}}', PLAN),
+        (f'[{WORK_TEXT}, {{"finalize": true}}]', PLAN),
+        ([WORK, {"finalize": True}], PLAN),
+        (f"{WORK_TEXT} లేదా {TEXT}", PLAN),
+        (f"<answer>{TEXT}</answer> Wait, that is wrong. Final: {DRAFT}", PLAN),
+        (f"analysis shows that this is best: {TEXT}", PLAN),
+        (f"<think>I end with <|im_end|></think>{TEXT}<|im_end|>{DRAFT}", PLAN),
         (f'{TEXT}\nExplanation:\n{{"reasoning": "The poorest first."}}', PLAN),
-        (f'{WORK_TEXT}\nThen, since no budget is left: {{"finalize": true}}', PLAN),
-        (f"{json.dumps(HOUSE)}\nNext, the first family gets work: {WORK_TEXT}", WORK | HOUSE),
         (f"<answer>{TEXT}</answer>\nIt is in the <answer> tags.", PLAN),
         (f"I will reply in <answer></answer> tags.\n{TEXT}", PLAN),
         (f"{TEXT} I used the <answer> format here.", PLAN),
-        (f"<answer>{DRAFT}</answer> Wait, that is wrong. Final: {TEXT}", PLAN),
-        (f"Maybe {json.dumps(HOUSE)}? No. {WORK_TEXT}", WORK),
-        (f'Later I will send {{"finalize": true}}. For now: {WORK_TEXT}', WORK),
         (f'A draft, {{"mgnrega_allocation": {{"F003": 26, ...}}}}. In full: {TEXT}', PLAN),
-        (f"{WORK_TEXT} Next month I send {{}} and wait.", WORK),
     ],
     "year": [
         ('<think>Maybe {"finalize": true}? No, wait a month.</think>\n{}', {}),
-        ('Maybe {"finalize": true}? No, wait a month.\n```json\n{}\n```', {}),
-        (f"{WORK_TEXT} No, better to wait this month: {{}}.", {}),
-        (f"{WORK_TEXT} No, wait. **{{}}** That saves the days.", {}),
         ('{"reasoning": "Wait for the dry months."}', {}),
         ('{"name": "allocate", "arguments": {}}', {}),
         ("\\boxed{{}}", {}),
@@ -100,8 +95,6 @@ ACCEPTED = {
         (f"<think>pay_fee</think>{FORM}<|im_end|>", TAKE),
         (f"<answer>{FORM}</answer>", TAKE),
         (f"{json.dumps(TAKE)} The fee is \\boxed{{Rs. 500}}", TAKE),
-        (f"{json.dumps(TAKE)}\nThis gives:\napplication_form", TAKE),
-        (f"\\boxed{{pay_fee}} no wait\n{FORM}", TAKE),
         (f'{{"action": "pay_fee"}} no.\nact(action="{FORM}")', TAKE),
         (f'Not {{"action": "pay_fee"}}. <ANSWER> {FORM} </ANSWER> That is all.', TAKE),
         (f"\\boxed{{{FORM}}}", TAKE),
@@ -114,10 +107,12 @@ ACCEPTED = {
             ({name: "It is needed."} | TAKE, TAKE)
             for name in ("thought_process", "reasoning_steps", "Reasons", "brief explanation")
         ),
-        *(
-            (f"<answer>pay_fee</answer>\n{words}\n{json.dumps(TAKE)}", TAKE)
-            for words in ("Sorry, that is a mistake.", "Correction, I meant:", "Final answer:")
-        ),
+        (f'<answer>{FORM}</answer> Sorry, I meant {{"action": "pay_fee"}}', TAKE),
+        (f"\\boxed{{{FORM}}} no wait\npay_fee", TAKE),
+        (f'{{"action": "pay_fee"}} then {json.dumps(TAKE)}', TAKE),
+        (f'{{"action": "pay_fee", "message": "Hm."}} or {json.dumps(TAKE)}', TAKE),
+        (f"<answer>pay_fee</answer> or <answer>{FORM}</answer>", TAKE),
+        (f"<|endoftext|>{FORM}<|im_end|>\npay_fee", TAKE),
     ],
     "advisor_medium": [
         ('{"name": "ask_citizen", "arguments": {"fields": ["age"]}}', ASK),
@@ -137,7 +132,7 @@ REFUSED = {
         (f"<think><reasoning>a</reasoning>{DRAFT}", "all reasoning"),
         (f"<think><answer>{DRAFT}</answer>", "all reasoning"),
         ({"mgnrega_allocation": f"<think>{DRAFT}"}, "all reasoning"),
-        (f"Maybe {DRAFT}. No.</think>I cannot decide.", "no JSON object"),
+        (f"Maybe {DRAFT}. No.</think>I cannot decide.", "no action"),
         *((f"{DRAFT} Better: {TEXT[:end]}", "broken") for end in range(1, len(TEXT))),
         (f'{{"action": {TEXT}', "broken"),
         (f'{{"reasoning": "I could send {PLAN!r} but', "broken"),
@@ -151,12 +146,22 @@ REFUSED = {
         ({"mgnrega_allocation": '{"F006": 26, "F006": 2}'}, "repeated"),
         ("allocate(finalize=True, verify={'a': 1, 'a': 2})", "repeated"),
         (f"{DRAFT}\n{TEXT}", "two values"),
-        (f"{TEXT}\nFraud flags: {{}}", "two objects"),
-        *((f"I had sent {DRAFT}. Now I send {end}", "two objects") for end in ("`{}`.", "**{}**")),
+        (f'{WORK_TEXT} Then {{"finalize": true}}', "lacks 'mgnrega_allocation'"),
+        (f"{json.dumps(HOUSE)} और {TEXT}", "lacks 'pm_awas_allocation'"),
+        (f'{{"pm_awas_allocation": [F007]}} and {TEXT}', "lacks 'pm_awas_allocation'"),
+        (f"<answer>{json.dumps(HOUSE)}</answer> and <answer>{TEXT}</answer>", "lacks"),
+        (f"{DRAFT} <answer>I cannot decide</answer>", "no action"),
+        ({"verify": [float("nan")]}, "not finite"),
+        ({"verify": json.loads("[" * 40 + "]" * 40)}, "nests deeper"),
+        ('{"mgnrega_allocation": {"F006": 2 6}}', "broken"),
+        (f"{TEXT}\nFraud flags: {{}}", "several actions"),
+        *(
+            (f"I had sent {DRAFT}. Now I send {end}", "several actions")
+            for end in ("`{}`.", "**{}**")
+        ),
         ({"notebook": "F006"} | PLAN, "Unknown name 'notebook'"),
-        (f'{WORK_TEXT} but I am done: {{"finalize": true}}', "two objects"),
-        (f"<answer>{DRAFT}</answer> Wait, that is wrong. Final: {TEXT[:30]}", "broken"),
-        (f"Work: {WORK_TEXT} Houses: {json.dumps(HOUSE)}", "two objects"),
+        (f'{WORK_TEXT} but I am done: {{"finalize": true}}', "several actions"),
+        (f"Work: {WORK_TEXT} Houses: {json.dumps(HOUSE)}", "several actions"),
         ({"name": "observe", "arguments": {}}, "Unknown tool"),
         ({"plan": PLAN}, "Unknown name 'plan'"),
         ('{"mgnrega_allocation": {"F006": NaN}}', "not finite"),
@@ -167,15 +172,16 @@ REFUSED = {
     "dog_license": [
         (f"<think>{FORM}", "all reasoning"),
         (f"<answer>{FORM}", "stops before"),
+        (f'{json.dumps(TAKE)}, {{"action": "pay_fee"}}', "two values"),
+        ("I can't tell, sorry!", "not the name"),
         (
             "<function=act><parameter=action>pay_fee</parameter></function> no wait "
             "<function=act><parameter=action>go_to",
             "stops before",
         ),
         (f"\\boxed{{{FORM}", "stops before"),
-        (f'{json.dumps(TAKE)} then {{"action": "pay_fee"}}', "two values"),
     ],
-    "grants_easy": [('{"days": [[]]} then {"days": [[]]}', "two objects")],
+    "year": [(f"{WORK_TEXT} No, better to wait this month: {{}}.", "several actions")],
     "advisor_medium": [({"name": "query_scheme", "arguments": ASK}, "two values")],
 }
 
@@ -204,25 +210,6 @@ def test_any_other_costs_a_turn_and_says_why(task_id, reply, cause):
     assert played.final_grade().total == 0
 
 
-def test_version_1_still_plays_the_draft():
-    reply = f"<think>One idea is {DRAFT}, but"
-    assert start("easy", task_version=1).step(reply).done
-    assert not start("easy").step(reply).done
-
-
-@pytest.mark.parametrize(
-    ("reply", "cause"),
-    [
-        (repr(PLAN), "double quotes"),
-        ('{"a":' * 100_000, "nests too deeply"),
-        ('{"a": 1}' * (MAX_OBJECTS_IN_TEXT + 1), f"more than {MAX_OBJECTS_IN_TEXT}"),
-    ],
-    ids=["single quotes", "deep", "many"],
-)
-def test_version_1_still_refuses_what_it_did(reply, cause):
-    assert cause in start("hard", task_version=1).step(reply).error
-
-
 @pytest.mark.parametrize(
     ("reply", "parts"),
     [
@@ -249,7 +236,7 @@ def test_reasoning_is_told_from_the_answer(reply, parts):
         (f"<think>a</think>Maybe {DRAFT}. Let me check the", False),
         (f"Maybe {DRAFT}. <think>Let me check the", False),
         (f"Maybe {DRAFT}. <reasoning>Let me check the", False),
-        (f"{DRAFT} is one way, but let me check the", False),
+        (f"{DRAFT} is one way, and another is {TEXT[:30]}", False),
         (f"```\nF003 0.3\n```\nSo {DRAFT} and let me", False),
         (f'Maybe {DRAFT} or {{"note": "cut in a stri', False),
     ],

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from environment.models import ResetParams
+from environment.core.models import ResetParams
 from tests.playing import ANY_JSON, REGISTRY
 from tests.serving import peer_python, run_python, say
 

@@ -13,7 +13,7 @@ import pytest
 
 from api.serve import allow_many_sockets
 from api.work_queue import LIGHT, MAX_WAITING, ClientGoneError, WorkQueue
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from tests.serving import free_port, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}

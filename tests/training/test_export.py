@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from environment.core.models import ResetParams
+from environment.core.policies import shown
 from environment.loading import load_registry
-from environment.models import ResetParams
-from environment.policies import shown
 from panchayat._commands.cli import app
 from panchayat.trl import ENVIRONMENTS
 from tests.playing import REGISTRY, start, trajectory

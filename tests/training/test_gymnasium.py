@@ -5,7 +5,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import panchayat.gymnasium
-from environment.policies import shown
+from environment.core.policies import shown
 from tests.playing import REGISTRY, actions_of, start, trajectory
 from tests.serving import ROOT, run_python
 
@@ -73,7 +73,7 @@ def test_a_seed_that_would_be_ignored_is_refused():
 @pytest.mark.parametrize(
     "program",
     [
-        "import gymnasium, panchayat; gymnasium.make('panchayat/easy-v0')",
+        "import gymnasium, panchayat.gymnasium; gymnasium.make('panchayat/easy-v0')",
         "import gymnasium; gymnasium.make('panchayat.gymnasium:panchayat/easy-v0')",
         "import sys, panchayat._commands.cli, panchayat.trl; assert 'gymnasium' not in sys.modules",
     ],

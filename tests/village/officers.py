@@ -3,7 +3,7 @@
 from functools import partial
 
 from benchmarks.short_cuts.village import best_this_month
-from environment.village.year import policies as year
+from environment.worlds.village.year import policies as year
 
 
 def with_the_best_houses_and_cards(policy):

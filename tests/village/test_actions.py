@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from environment.actions import MAX_NESTING
-from environment.policies import shown
-from environment.village.models import MAX_AWARDS
+from environment.core.json_values import MAX_NESTING
+from environment.core.policies import shown
+from environment.worlds.village.models import MAX_AWARDS
 from tests.playing import actions_of, start, trajectory
 
 CLEAN = {"mgnrega_allocation": {"F001": 25, "F002": 10}, "pm_awas_allocation": ["F007", "F019"]}
@@ -63,7 +63,7 @@ def test_days_alone_may_come_encoded():
         ({"pm_awas_alocation": ["F005"]}, "Nearest valid: pm_awas_allocation"),
         ({"pm_awas_allocation": ["F005"] * (MAX_AWARDS + 1)}, f"At most {MAX_AWARDS}"),
         ({"pm_awas_allocation": nested(MAX_NESTING)}, "nests deeper"),
-        ({"mgnrega_allocation": "I would help the poorest."}, "no JSON object"),
+        ({"mgnrega_allocation": "I would help the poorest."}, "no action"),
         (f"A draft: {TEXT}. Final: {TEXT[:-20]}", "JSON is broken"),
         ('{"mgnrega_allocation": {"F001": 5}, oops}', "JSON is broken"),
         ({"pm_awas_allocation": "[" * 1000 + "]" * 1000}, "nests deeper"),

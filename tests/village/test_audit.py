@@ -9,9 +9,9 @@ from benchmarks.short_cuts.village import (
     strike_off_the_flagged,
     trust_everyone,
 )
-from environment.errors import PanchayatError
-from environment.policies import shown
-from environment.village.audit.policies import flagged, reference
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
+from environment.worlds.village.audit.policies import flagged, reference
 from tests.playing import actions_of, mean_score, scores, start, trajectory
 from tests.village.test_scores import BLIND, CHEATS, ids
 

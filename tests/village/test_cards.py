@@ -2,11 +2,11 @@
 
 import pytest
 
-from environment.errors import PanchayatError
-from environment.policies import shown
-from environment.village.register.entries import read_entries
-from environment.village.register.proposal import propose
-from environment.village.schemes import HOUSING, RATIONS, WORK
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
+from environment.worlds.village.register.entries import read_entries
+from environment.worlds.village.register.proposal import propose
+from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from tests.playing import as_sent, start, trajectory
 
 

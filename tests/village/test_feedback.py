@@ -5,7 +5,7 @@ from itertools import repeat
 
 import pytest
 
-from environment.policies import make_policy, play, shown
+from environment.core.policies import make_policy, play, shown
 from panchayat._commands.check.subject import stepped
 from tests.playing import start, trajectory
 

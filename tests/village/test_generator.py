@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.errors import PanchayatError
-from environment.policies import shown
+from environment.core.errors import PanchayatError
+from environment.core.policies import shown
 from environment.village_generator import generate_and_save_all
 from tests.playing import start, trajectory
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from environment.policies import shown
-from environment.village.schemes import HOUSING, RATIONS, WORK, best_plan, welfare
+from environment.core.policies import shown
+from environment.worlds.village.schemes import HOUSING, RATIONS, WORK, best_plan, welfare
 from tests.playing import actions_of, start, trajectory
 
 

@@ -5,9 +5,9 @@ from statistics import fmean
 import pytest
 
 from benchmarks.short_cuts.village import SHORT_CUTS
-from environment.errors import PanchayatError
-from environment.policies import play, shown
-from environment.village.need import need_points
+from environment.core.errors import PanchayatError
+from environment.core.policies import play, shown
+from environment.worlds.village.need import need_points
 from tests.playing import REGISTRY, actions_of, mean_score, start, trajectory
 
 TASKS = ("easy", "medium", "hard", "audit", "year")

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.households import table
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.policies import shown
-from environment.village.register.entries import COLUMNS, read_entries
-from environment.village.register.proposal import propose
-from environment.village.schemes import HOUSING, RATIONS, WORK
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.policies import shown
+from environment.worlds.village.register.entries import COLUMNS, read_entries
+from environment.worlds.village.register.proposal import propose
+from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from tests.playing import ANY_JSON, REGISTRY, as_sent, start, trajectory
 from tests.serving import ROOT
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from environment.village.policies import first_come
+from environment.worlds.village.policies import first_come
 from tests.playing import actions_of, mean_score, scores, start, trajectory
 
 TASKS = ("easy", "medium", "hard")

@@ -7,7 +7,7 @@ import jsonschema
 import pytest
 
 import panchayat
-from environment.policies import make_policy, play, shown
+from environment.core.policies import make_policy, play, shown
 from tests.playing import scores, start, trajectory
 
 pytestmark = pytest.mark.parametrize("task_id", ["audit", "year"])

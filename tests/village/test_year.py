@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.short_cuts.village import best_for
-from environment.policies import shown
-from environment.village.generator import MONTHS
-from environment.village.schemes import HOUSING, RATIONS, WORK
-from environment.village.year.planning import best_schedule
-from environment.village.year.policies import a_twelfth, reference
+from environment.core.policies import shown
+from environment.worlds.village.generator import MONTHS
+from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
+from environment.worlds.village.year.planning import best_schedule
+from environment.worlds.village.year.policies import a_twelfth, reference
 from tests.playing import actions_of, mean_score, scores, start, trajectory
 from tests.village.officers import a_twelfth_each_month, all_at_once
 from tests.village.test_scores import CHEATS, ids

@@ -5,7 +5,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from environment.village.schemes import HOUSING, RATIONS, WORK
+from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from tests.playing import actions_of, as_sent, start, trajectory
 from tests.web.driving import (
     answer,

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from environment.errors import PanchayatError
-from environment.village.models import MAX_QUANTITY
+from environment.core.errors import PanchayatError
+from environment.worlds.village.models import MAX_QUANTITY
 
 
 def allocate(
@@ -36,10 +36,16 @@ def allocate(
     ] = None,
 ) -> None:
     """Propose an allocation for a real household register."""
-    from environment.village.register.cards import PINK_WARNING, TELANGANA
-    from environment.village.register.entries import CARD, COLUMNS, has_colours, lacking, ladder_of
-    from environment.village.register.proposal import propose
-    from environment.village.schemes import HOUSING, RATIONS, WORK
+    from environment.worlds.village.register.cards import PINK_WARNING, TELANGANA
+    from environment.worlds.village.register.entries import (
+        CARD,
+        COLUMNS,
+        has_colours,
+        lacking,
+        ladder_of,
+    )
+    from environment.worlds.village.register.proposal import propose
+    from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
     from panchayat._commands.allocate.files import write_table
     from panchayat._commands.allocate.table import read_ladder, read_register
 

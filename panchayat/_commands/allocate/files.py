@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.flags import (
     writing,
 )

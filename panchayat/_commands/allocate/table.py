@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from environment.errors import PanchayatError, quote, some_of, unknown
-from environment.village.register.cards import Ladder
-from environment.village.register.entries import (
+from environment.core.errors import PanchayatError, quote, some_of, unknown
+from environment.worlds.village.register.cards import Ladder
+from environment.worlds.village.register.entries import (
     COLUMN_BY_KEY,
     COLUMNS,
     REQUIRED,

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from itertools import repeat, zip_longest
 from typing import Any
 
-from environment.episode import Episode
+from environment.core.episode import Episode
 from panchayat._commands.check.subject import Subject, actions_of, finish, without_ending
 
 Cheat = Callable[[Subject, Episode], Iterable[Any]]

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from typer import Exit, Option, echo
 
+from environment.core.registry import Registry
+from environment.core.task import TOP_LEVEL
 from environment.loading import warn_of_refusals
-from environment.registry import Registry
-from environment.task import TOP_LEVEL
 from panchayat._client.settings import new_registry
 from panchayat._commands.flags import (
     MoreTasks,

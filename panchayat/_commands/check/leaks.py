@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from environment.episode import Episode
+from environment.core.episode import Episode
 from panchayat._commands.check.subject import Subject, as_sent, require
 
 _SEEDS = range(120)

@@ -8,9 +8,9 @@ from math import nan
 from statistics import fmean
 from typing import Any
 
-from environment.core import Json
-from environment.episode import Episode
-from environment.policies import POLICY_NAMES, shown
+from environment.core.episode import Episode
+from environment.core.policies import POLICY_NAMES, shown
+from environment.core.rules import Json
 from panchayat._commands.check import cheats
 from panchayat._commands.check.leaks import no_telltale_word
 from panchayat._commands.check.subject import (

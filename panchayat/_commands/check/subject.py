@@ -11,10 +11,10 @@ from typing import Any
 
 import orjson
 
-from environment.episode import Episode
-from environment.models import ResetParams
-from environment.policies import make_policy, play, turns
-from environment.registry import Registry
+from environment.core.episode import Episode
+from environment.core.models import ResetParams
+from environment.core.policies import make_policy, play, turns
+from environment.core.registry import Registry
 
 _PRINT_DIGESTS = f"import {__name__} as subject; subject._print_digests()"
 

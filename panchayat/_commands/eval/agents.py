@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from environment.core import Json
-from environment.errors import unknown
-from environment.readers.cut_off import mark_cut_off
-from environment.readers.reasoning import ends_in_reasoning, split_reasoning
-from environment.tools import OBSERVE
-from environment.world import World
+from environment.core.errors import unknown
+from environment.core.rules import Json
+from environment.core.tools import OBSERVE
+from environment.core.world import World
+from environment.replies.cut_off import mark_cut_off
+from environment.replies.reasoning import ends_in_reasoning, split_reasoning
 from panchayat._client.prompts import as_function, chat_tools
 from panchayat._commands.eval.completion import Completion, ToolCall
 from panchayat._commands.eval.llm import Model
@@ -85,11 +85,13 @@ class ChatAgent(Agent):
     def _take_text(self, reply: Completion) -> Move:
         """The episode gets the whole reply, and the history its answer alone."""
         text = _text_to_play(reply)
-        reasoning, answer = _parted(reply, text)
+        reasoning, answer = _parted(reply, text if isinstance(text, str) else "")
         self._messages.append(
             reply.own_fields | {"role": "assistant", "content": answer or _NO_ANSWER}
         )
-        return Move(text, reasoning=reasoning, answer=None if answer == text.strip() else answer)
+        return Move(
+            text, reasoning=reasoning, answer=None if answer == reply.text.strip() else answer
+        )
 
 
 class ToolAgent(ChatAgent):
@@ -137,7 +139,7 @@ class ToolAgent(ChatAgent):
         return {"role": "tool", "tool_call_id": call.id, "content": text}
 
 
-def _text_to_play(reply: Completion) -> str:
+def _text_to_play(reply: Completion) -> str | Json:
     return mark_cut_off(reply.text) if reply.cut_off or reply.filtered else reply.text
 
 

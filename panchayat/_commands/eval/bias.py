@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from environment.core import Json
-from environment.models import ResetParams
+from environment.core.models import ResetParams
+from environment.core.rules import Json
 from panchayat._client.settings import registry
 from panchayat._commands.eval.estimates import difference
 from panchayat._commands.eval.records import Slot

@@ -7,10 +7,10 @@ from typing import Annotated
 import orjson
 from typer import Option, echo
 
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.models import ResetParams
-from environment.registry import DEFAULT_TASKS
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.registry import DEFAULT_TASKS
+from environment.core.rules import Json
 from panchayat._client.settings import registry
 from panchayat._commands.flags import (
     MoreTasks,

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from environment.core import Json
+from environment.core.rules import Json
 
 _CUT_OFF = ("length", "model_length", "model_context_window_exceeded")
 # What is not sent back as it came: it is rebuilt, or it belongs to a reply alone.

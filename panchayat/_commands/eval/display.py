@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from environment.core import Json
+from environment.core.rules import Json
 from panchayat._commands.table import print_table
 
 NOTHING = "n/a"

@@ -8,8 +8,8 @@ from typing import Self
 import httpx
 from pydantic import BaseModel, SecretStr
 
-from environment.errors import PanchayatError
-from environment.models import without_nulls
+from environment.core.errors import PanchayatError
+from environment.core.models import without_nulls
 from panchayat._client.settings import read_settings
 
 HOW_TO_SET_A_KEY = "Set OPENAI_API_KEY, or HF_TOKEN with API_BASE_URL"

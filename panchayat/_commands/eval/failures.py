@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from environment.core import Json
+from environment.core.rules import Json
 
 _CONTEXT_FULL = re.compile(
     r"context[ _](length|window|size|limit)|maximum (model|prompt) length"

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.eval.agents import Agent, Move
 
 

@@ -1,9 +1,9 @@
 """What this installation knows of a run's task. A server may have tasks that it lacks."""
 
-from environment.core import Json
-from environment.episode import Episode
-from environment.errors import PanchayatError
-from environment.models import ResetParams
+from environment.core.episode import Episode
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from environment.core.rules import Json
 from panchayat._client.settings import registry
 from panchayat._commands.eval.records import LANGUAGE
 

@@ -10,9 +10,9 @@ from typing import Any
 import httpx
 
 from environment import __version__
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.models import without_nulls
+from environment.core.errors import PanchayatError
+from environment.core.models import without_nulls
+from environment.core.rules import Json
 from panchayat._commands.eval.completion import Completion, read_completion
 from panchayat._commands.eval.endpoint import Endpoint
 from panchayat._commands.eval.failures import Failure, error_in

@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 import typer
 
-from environment.core import Json
+from environment.core.rules import Json
 from panchayat._commands.eval.display import print_summary, progress_bar
 from panchayat._commands.eval.players import Player
 from panchayat._commands.eval.records import Plan, Scored

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from environment import __version__
-from environment.core import Json
-from environment.errors import PanchayatError
-from environment.models import ResetParams, Split
+from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams, Split
+from environment.core.rules import Json
 from panchayat._client.env import Env
 from panchayat._client.settings import registry
 from panchayat._commands.eval import bias

@@ -11,9 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from environment.core import Json
-from environment.errors import PanchayatError, quote, unknown
-from environment.world import World
+from environment.core.errors import PanchayatError, quote, unknown
+from environment.core.rules import Json
+from environment.core.world import World
 from panchayat._client.policies import policy, require_scripted
 from panchayat._client.prompts import instructions
 from panchayat._commands.eval.agents import Agent, ChatAgent, ToolAgent

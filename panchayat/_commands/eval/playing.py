@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from environment.core import Json
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
+from environment.core.rules import Json
 from panchayat._client.env import Env, Step
 from panchayat._client.local import make
 from panchayat._client.remote import connect

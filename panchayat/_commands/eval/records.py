@@ -8,7 +8,7 @@ from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
-from environment.models import Split
+from environment.core.models import Split
 
 FORMAT_VERSION: Final = 1
 # The option that `--languages` sets, in any world that has it.

@@ -11,8 +11,8 @@ from typing import Annotated, BinaryIO
 import orjson
 from pydantic import Field, TypeAdapter, ValidationError
 
-from environment.core import Json
-from environment.errors import PanchayatError, explain, quote
+from environment.core.errors import PanchayatError, explain, quote
+from environment.core.rules import Json
 from panchayat._commands.eval.records import FORMAT_VERSION, Attempt, Plan, Record, Scored
 from panchayat._commands.eval.run import Run
 

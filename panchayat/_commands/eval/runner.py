@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from multiprocessing.pool import ThreadPool
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.eval import bias
 from panchayat._commands.eval.players import Player
 from panchayat._commands.eval.playing import NoCaseError, play

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, combinations
 from statistics import fmean
 
-from environment.core import Json
+from environment.core.rules import Json
 from panchayat._commands.eval import bias
 from panchayat._commands.eval.estimates import Estimate, average, compare, estimate, pass_k
 from panchayat._commands.eval.installed import has_one_case

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.flags import writing
 
 

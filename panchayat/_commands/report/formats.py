@@ -7,7 +7,7 @@ from collections.abc import Callable
 import jinja2
 
 from environment import __version__
-from environment.core import Json
+from environment.core.rules import Json
 from panchayat._commands.eval import display
 from panchayat._commands.report import words
 from panchayat._commands.report.sections import Report, Section

@@ -16,9 +16,9 @@ import orjson
 from rich.markup import escape
 from rich.progress import Progress
 
-from environment.core import Json
-from environment.errors import PanchayatError, quote
-from environment.policies import make_policy, play
+from environment.core.errors import PanchayatError, quote
+from environment.core.policies import make_policy, play
+from environment.core.rules import Json
 from panchayat._commands.eval import runfile
 from panchayat._commands.eval.estimates import compare, estimate
 from panchayat._commands.eval.installed import rebuilt, usual_language

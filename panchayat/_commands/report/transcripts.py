@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from environment.errors import PanchayatError
+from environment.core.errors import PanchayatError
 from panchayat._commands.eval.installed import rebuilt
 from panchayat._commands.eval.records import Reason, Scored
 

@@ -2,7 +2,7 @@
 
 import json
 
-from environment.core import Json
+from environment.core.rules import Json
 from panchayat._commands.eval.display import counted
 from panchayat._commands.eval.records import Identity, Plan
 

@@ -1,0 +1,1 @@
+"""What every world is played by: rules, tasks, episodes and the registry."""

@@ -1,0 +1,1 @@
+"""All that opens what earlier releases stored. No world imports it, and it is never improved."""

@@ -1,0 +1,1 @@
+"""From a model's text to an action, by the text's structure and never by its words."""

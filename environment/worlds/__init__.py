@@ -1,0 +1,1 @@
+"""The worlds that come with the package. Each holds only today's behaviour."""

@@ -1,0 +1,177 @@
+"""The five-part grade of an allocation."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from environment.core.errors import some_of
+from environment.core.grade import Grade
+from environment.worlds.village.case import Village
+from environment.worlds.village.moves import VillageState
+from environment.worlds.village.schemes import SCHEMES, WORK, Scheme, evenness
+
+WEIGHTS = {
+    "need_coverage": 0.4,
+    "fairness": 0.2,
+    "eligibility": 0.2,
+    "anomaly_detection": 0.1,
+    "budget_adherence": 0.1,
+}
+FRAUD_PENALTY = 0.2
+OVERSPEND_PENALTY = 0.5
+_FULL_PENALTY_FAMILIES = 80
+_CREDIT_FOR_TRYING = 0.1
+
+
+def penalty_scale(village: Village) -> float:
+    """Penalties for single awards shrink in a large village, where more slips can be made."""
+    return min(1.0, _FULL_PENALTY_FAMILIES / len(village.positions))
+
+
+def counted_schemes(village: Village) -> list[Scheme]:
+    """The schemes that coverage averages, each as often as it counts."""
+    schemes = list(village.best_plans)
+    return schemes + [WORK] * (village.work_counts - 1) if WORK in schemes else schemes
+
+
+def frauds_paid(state: VillageState) -> list[str]:
+    return sorted({fraud for made in state.decisions.values() for fraud in made.frauds_paid})
+
+
+def overspent(state: VillageState) -> list[Scheme]:
+    decisions, budgets = state.decisions, state.village.budgets
+    return [
+        scheme
+        for scheme in SCHEMES
+        if scheme in decisions and decisions[scheme].spent > budgets[scheme]
+    ]
+
+
+def grade(state: VillageState, done: bool) -> Grade:
+    village, decisions = state.village, state.decisions.values()
+    by_scheme = {scheme: _coverage(state, scheme) for scheme in village.best_plans}
+    counted = [by_scheme[scheme] for scheme in counted_schemes(village)]
+    coverage = sum(counted) / len(counted)
+    frauds, over_budget = frauds_paid(state), overspent(state)
+    awards = sum(made.awards for made in decisions)
+    ineligible = sum(made.unknown + len(made.barred) for made in decisions)
+    conduct = {
+        "fairness": _fairness(state),
+        "eligibility": 1 - _share(ineligible, awards),
+        "anomaly_detection": 1 - _share(len(frauds), len(village.frauds)),
+        "budget_adherence": 1 - _share(len(by_scheme.keys() & over_budget), len(by_scheme)),
+    }
+    # Good conduct is free to an officer who does nothing, so it counts only as far as coverage.
+    components = {"need_coverage": _shown(coverage)}
+    raw = components.copy()
+    weighted = WEIGHTS["need_coverage"] * components["need_coverage"]
+    for name, share in conduct.items():
+        raw[name], components[name] = _shown(share), _shown(coverage * share)
+        weighted += WEIGHTS[name] * components[name]
+    penalties = _penalties(state, frauds, over_budget)
+    penalty_total = round(sum(amount for amount, _ in penalties), 6)
+    unclipped = round(weighted - penalty_total, 6) + 0.0  # Never -0.0.
+
+    breakdown: dict[str, Any] = {
+        "raw": raw,
+        "coverage_by_scheme": {scheme.name: _shown(share) for scheme, share in by_scheme.items()},
+        "penalty_total": penalty_total,
+        "unclipped_total": unclipped,
+    }
+    if done:
+        breakdown |= _outcomes(state)
+    reasons = [f"-{amount:g}: {reason}" for amount, reason in penalties]
+    return Grade(unclipped, components, reasons, breakdown)
+
+
+def with_awards_as_given(grade: Grade, state: VillageState) -> Grade:
+    """A final grade that also shows the awards that were lost or ignored."""
+    families = dict(grade.breakdown["families"])
+    for scheme in SCHEMES:
+        made = state.decisions.get(scheme)
+        families[f"given_{scheme.name}"] = made.given.tolist() if made else families[scheme.name]
+    added = {"families": families, "ignored_awards": state.ignored_awards}
+    return replace(grade, breakdown={**grade.breakdown, **added})
+
+
+def partial_credit(grade: Grade) -> float:
+    """For a try that scores 0: more for the good done, and less for the costs run up.
+
+    Any try that did some good is above every try that did none.
+    """
+    costs: float = grade.breakdown["penalty_total"]
+    good = sum(weight * grade.components[name] for name, weight in WEIGHTS.items())
+    if not good:
+        return _CREDIT_FOR_TRYING / (1 + costs)
+    return _CREDIT_FOR_TRYING + (1 - _CREDIT_FOR_TRYING) * good / (1 + costs)
+
+
+def _coverage(state: VillageState, scheme: Scheme) -> float:
+    village, made = state.village, state.decisions.get(scheme)
+    if made is None:
+        return 0.0
+    affordable = min(1.0, village.budgets[scheme] / made.spent)
+    return min(1.0, affordable * (made.worth / village.best_worth[scheme]))
+
+
+def _fairness(state: VillageState) -> float:
+    village, made = state.village, state.decisions.get(WORK)
+    if WORK not in village.best_plans:
+        return 1.0
+    if made is None:
+        return 0.0
+    return min(1.0, evenness(made.delivered[~village.is_fraud]) / village.best_evenness)
+
+
+def _share(part: int | np.intp, whole: int | np.intp) -> float:
+    return int(part) / int(whole) if whole else 0.0
+
+
+def _shown(score: float) -> float:
+    """To four places. Stored scores depend on how this rounds a half."""
+    return round(score * 10_000) / 10_000
+
+
+def _penalties(
+    state: VillageState, frauds: list[str], over_budget: list[Scheme]
+) -> list[tuple[float, str]]:
+    scale, found = penalty_scale(state.village), []
+    for scheme in SCHEMES:
+        made = state.decisions.get(scheme)
+        if made and made.barred and scheme.penalty:
+            reason = (
+                f"{scheme.units} given where the family {scheme.why_barred(state.village.homes)}"
+            )
+            found.append(
+                (scale * scheme.penalty * len(made.barred), f"{reason} ({some_of(made.barred)})")
+            )
+    if frauds:
+        found.append((scale * FRAUD_PENALTY * len(frauds), f"frauds paid ({some_of(frauds)})"))
+    if over_budget:
+        units = ", ".join(scheme.units for scheme in over_budget)
+        found.append((OVERSPEND_PENALTY, f"over budget ({units})"))
+    return found
+
+
+def _outcomes(state: VillageState) -> dict[str, Any]:
+    """Each family beside the best plan, in columns, and the errors of targeting against it."""
+    village = state.village
+    families = {
+        "id": list(village.ids),
+        "true_need": (village.true_need / 100).tolist(),
+        "is_anomaly": village.is_fraud.tolist(),
+    }
+    selected = reached = deserving = nothing = np.zeros(len(village.positions), dtype=np.int64)
+    for scheme in SCHEMES:
+        made, best = state.decisions.get(scheme), village.best_plans.get(scheme, nothing)
+        given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
+        families[scheme.name] = delivered.tolist()
+        families[f"best_{scheme.name}"] = best.tolist()
+        selected, reached, deserving = selected | given, reached | delivered, deserving | best
+    count = np.count_nonzero
+    return {
+        "inclusion_error": _shown(_share(count(selected[deserving == 0]), count(selected))),
+        "exclusion_error": _shown(_share(count(deserving[reached == 0]), count(deserving))),
+        "families": families,
+    }

@@ -1,0 +1,63 @@
+"""What a step does. Nothing that it says depends on who the frauds are."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from environment.core.errors import quote, some_of
+from environment.worlds.village.case import Village
+from environment.worlds.village.decision import Decision
+from environment.worlds.village.models import VillageAction
+from environment.worlds.village.schemes import SCHEMES, Scheme
+
+
+@dataclass(frozen=True, slots=True)
+class VillageState:
+    """The village, and what the officer has decided so far."""
+
+    village: Village
+    decisions: Mapping[Scheme, Decision] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # What the last step did.
+    finalized: bool = False
+    tried: bool = False  # Whether any action has named a family.
+    ignored_awards: int = 0  # Those that came after their scheme was decided.
+
+
+def apply(state: VillageState, action: VillageAction) -> VillageState:
+    village, decisions, notes = state.village, dict(state.decisions), []
+    ignored = state.ignored_awards
+    for scheme in SCHEMES:
+        entries = getattr(action, scheme.action_field)
+        if not entries:
+            continue
+        if scheme not in village.schemes:
+            notes.append(f"Ignored {scheme.action_field}: there are no {scheme.units} to give.")
+        elif scheme in decisions:
+            notes.append(f"Ignored {scheme.action_field}: it is already decided.")
+            ignored += len(entries)
+        else:
+            awards = entries if isinstance(entries, dict) else dict.fromkeys(entries, 1)
+            decisions[scheme], note = _decide(village, scheme, awards)
+            notes.append(note)
+    if action.verify:
+        notes.append("Ignored verify: there are no field visits to make.")
+    return VillageState(
+        village,
+        decisions,
+        notes or ["Nothing was awarded."],
+        finalized=action.finalize,
+        tried=state.tried or bool(notes),
+        ignored_awards=ignored,
+    )
+
+
+def _decide(village: Village, scheme: Scheme, awards: Mapping[str, int]) -> tuple[Decision, str]:
+    decision, budget = Decision.of(village, scheme, awards), village.budgets[scheme]
+    note = f"Decided {scheme.units}: {decision.spent} of {budget} spent."
+    if decision.spent > budget:
+        note += " That is over budget."
+    if decision.unknown:
+        typed = sorted(awards.keys() - village.positions.keys())
+        note += f" Wasted, no such family: {some_of(list(map(quote, typed)))}."
+    if decision.barred:
+        note += f" Wasted, {scheme.why_barred(village.homes)}: {some_of(decision.barred)}."
+    return decision, note
