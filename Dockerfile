@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.13-slim
 
 # Root owns all that is installed and anyone may read it, so the image runs under any user id.
 ENV PATH=/opt/venv/bin:$PATH PYTHONUNBUFFERED=1

@@ -1,19 +1,20 @@
 PYTHON ?= python3
+VENV ?= .venv
 HOST ?= 127.0.0.1
 PORT ?= 7860
 # Packages that the tests play against. Their pins conflict, so each has its own environment.
 PEERS := $(patsubst tests/peers/%.txt,.venv/peers/%,$(wildcard tests/peers/*.txt))
-PYTEST := .venv/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+PYTEST := $(VENV)/bin/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 .PHONY: serve test test-slow peers lint bench
 
-serve: .venv/installed
-	.venv/bin/panchayat serve --host $(HOST) --port $(PORT)
+serve: $(VENV)/installed
+	$(VENV)/bin/panchayat serve --host $(HOST) --port $(PORT)
 
-test: .venv/installed
+test: $(VENV)/installed
 	$(PYTEST) -m "not slow"
 
-test-slow: .venv/installed
+test-slow: $(VENV)/installed
 	$(PYTEST) -m slow
 
 peers: $(PEERS)
@@ -26,10 +27,10 @@ lint: .venv/linters
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-.venv/installed: requirements.txt pyproject.toml
+$(VENV)/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
-	$(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet -r requirements.txt -e .
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet -r requirements.txt -e .
 	touch $@
 
 .venv/linters: .venv/installed .ci/linters.txt

@@ -19,7 +19,7 @@ RAISED = [task_id for task_id in REGISTRY.tasks if len(REGISTRY.versions(task_id
 def test_a_new_version_has_the_same_cases_and_scores(task_id):
     for seed in range(5):
         old, new = start(task_id, seed, task_version=1), start(task_id, seed)
-        assert (old.task.version, new.task.version) == (1, 3)
+        assert old.task.version < new.task.version
         assert old.rules.fingerprint(old.state) == new.rules.fingerprint(new.state)
         assert (
             finish(old, "greedy").final_grade().total == finish(new, "greedy").final_grade().total

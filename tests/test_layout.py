@@ -2,12 +2,14 @@
 
 import ast
 import pkgutil
+import re
 from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 import panchayat
+from tests.playing import REGISTRY
 
 ROOT = Path(__file__).parents[1]
 LAYERS = ("panchayat", "api", "environment")
@@ -58,4 +60,36 @@ def test_only_the_serve_command_needs_the_server():
 def test_nothing_in_panchayat_is_public_by_accident():
     modules = (module.name for module in pkgutil.iter_modules(panchayat.__path__))
     public = {name for name in (*modules, *vars(panchayat)) if not name.startswith("_")}
-    assert public.difference(panchayat.__all__) == {"gymnasium", "inspect_ai", "trl", "worlds"}
+    assert public.difference(panchayat.__all__) == {
+        "gymnasium",
+        "inspect_ai",
+        "trl",
+        "verl",
+        "worlds",
+    }
+
+
+INNER_LAYERS = ("migrations", "worlds", "replies", "core")
+
+
+@pytest.mark.parametrize("layer", INNER_LAYERS)
+def test_inside_the_environment_imports_run_down_to_the_core(layer):
+    allowed = INNER_LAYERS[INNER_LAYERS.index(layer) :]
+    paths = list((ROOT / "environment" / layer).rglob("*.py"))
+    assert paths
+    for path in paths:
+        ours = [name for name in modules_imported(path) if name.startswith("environment.")]
+        assert [name for name in ours if name.split(".")[1] not in allowed] == [], path
+
+
+@pytest.mark.parametrize("world", REGISTRY.worlds)
+def test_every_world_has_the_same_files_for_the_same_jobs(world):
+    files = {path.stem for path in (ROOT / "environment" / "worlds" / world).glob("*.py")}
+    assert files >= {"tasks", "models", "generator", "rules", "views", "grader", "policies"}
+
+
+def test_the_image_has_the_newest_python_that_is_claimed_and_tested():
+    newest = re.findall(r"Python :: (3\.\d+)", (ROOT / "pyproject.toml").read_text())[-1]
+    assert f"FROM python:{newest}-" in (ROOT / "Dockerfile").read_text()
+    assert f"python={newest}" in (ROOT / ".ci" / "run").read_text()
+    assert f"to {newest} " in (ROOT / "README.md").read_text("utf-8")
