@@ -1,14 +1,12 @@
-"""Rewrites the tables by level: `python -m benchmarks.level_table [TASK ...]`. Default: all."""
+"""Prints the mean score and success rate of each policy and short cut, level by level."""
 
+import argparse
 import importlib
-import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from statistics import fmean
 
-from benchmarks.policy_table import PAGE, REGISTRY, grades, starts, table
+from benchmarks.policy_table import REGISTRY, cell, starts, table
 from environment.core.episode import Episode
 from environment.core.policies import make_policy
 from environment.core.rules import Policy
@@ -17,8 +15,6 @@ from environment.core.task import TOP_LEVEL
 
 CASES = 50
 TASK_IDS = [task.id for task in REGISTRY.tasks.values() if task.levels]
-# The tables end the page.
-SECTION = re.compile(r"^### `(\w+)`\n\n((?:\|.*\n)+)\n?", re.MULTILINE)
 
 
 def short_cuts(task_id: str) -> dict[str, Callable[[Stream], Policy]]:
@@ -43,29 +39,19 @@ def players(task_id: str) -> dict[str, Callable[[Episode], Policy]]:
     }
 
 
-def column(task_id: str, level: int) -> list[str]:
-    episodes = starts(task_id, CASES, level=level)
-    return [
-        f"{fmean(grade['total_reward'] for grade in grades(episodes, begin)):.2f}"
-        for begin in players(task_id).values()
-    ]
-
-
-def level_table(task_id: str) -> str:
-    levels = range(TOP_LEVEL + 1)
-    columns = [list(players(task_id)), *(column(task_id, level) for level in levels)]
-    return table(["Level", *map(str, levels)], map(list, zip(*columns, strict=True)))
-
-
-def rewrite(task_id: str, text: str) -> None:
-    page = PAGE.read_text("utf-8")
-    tables = dict(SECTION.findall(page)) | {task_id: text}
-    sections = [f"### `{name}`\n\n{tables[name]}" for name in TASK_IDS if name in tables]
-    PAGE.write_text("\n".join([SECTION.sub("", page).rstrip() + "\n", *sections]), "utf-8")
+def level_table(task_id: str, levels: Sequence[int]) -> str:
+    cases = [starts(task_id, CASES, level=level) for level in levels]
+    rows = (
+        [label, *(cell(episodes, begin) for episodes in cases)]
+        for label, begin in players(task_id).items()
+    )
+    return table(["Level", *map(str, levels)], rows)
 
 
 if __name__ == "__main__":
-    for task_id in sys.argv[1:] or TASK_IDS:
-        text = level_table(task_id)
-        rewrite(task_id, text)
-        print(task_id, text, sep="\n", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tasks", nargs="*", default=TASK_IDS)
+    parser.add_argument("--levels", nargs="+", type=int, default=range(TOP_LEVEL + 1))
+    given = parser.parse_args()
+    for task_id in given.tasks:
+        print(task_id, level_table(task_id, given.levels), sep="\n", flush=True)

@@ -1,4 +1,4 @@
-"""Rewrites the table of every task by the five policies: `python -m benchmarks.policy_table`."""
+"""Rewrites the table of every task by the scripted policies: `python -m benchmarks.policy_table`."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -9,12 +9,14 @@ from statistics import fmean
 from environment.builtin import registry_of
 from environment.core.episode import Episode
 from environment.core.models import ResetParams
-from environment.core.policies import POLICY_NAMES, make_policy, play
+from environment.core.policies import make_policy, play
 from environment.core.rules import Json, Policy
 
-PAGE = Path(__file__).parents[1] / "docs" / "levels.md"
+PAGE = Path(__file__).parents[1] / "docs" / "evaluate.md"
 CASES = 200
-TABLE = re.compile(r"^\| Task \| Version \| `noop`.*\n(?:\|.*\n)*", re.MULTILINE)
+# `panchayat check` holds `noop` to 0 and `oracle` to 1.
+POLICIES = ("random", "greedy", "reference")
+TABLE = re.compile(r"^\| Task \| `random`.*\n(?:\|.*\n)*", re.MULTILINE)
 REGISTRY = registry_of()
 
 
@@ -28,14 +30,15 @@ def grades(episodes: Iterable[Episode], begin: Callable[[Episode], Policy]) -> l
     return [play(start, begin(start)).final_grade_json() for start in episodes]
 
 
+def cell(episodes: Iterable[Episode], begin: Callable[[Episode], Policy]) -> str:
+    found = grades(episodes, begin)
+    mean = fmean(grade["total_reward"] for grade in found)
+    return f"{mean:.2f} ({fmean(grade['success'] for grade in found):.0%})"
+
+
 def row(task_id: str) -> list[str]:
-    cells, episodes = [f"`{task_id}`", str(REGISTRY.find(task_id).version)], starts(task_id, CASES)
-    for name in POLICY_NAMES:
-        found = grades(episodes, partial(make_policy, name))
-        mean = fmean(grade["total_reward"] for grade in found)
-        successes = fmean(grade["success"] for grade in found)
-        cells.append(f"{mean:.3f} ({successes:.0%})")
-    return cells
+    episodes = starts(task_id, CASES)
+    return [f"`{task_id}`", *(cell(episodes, partial(make_policy, name)) for name in POLICIES)]
 
 
 def line(cells: list[str]) -> str:
@@ -47,7 +50,7 @@ def table(headings: list[str], rows: Iterable[list[str]]) -> str:
 
 
 if __name__ == "__main__":
-    headings = ["Task", "Version", *(f"`{name}`" for name in POLICY_NAMES)]
+    headings = ["Task", *(f"`{name}`" for name in POLICIES)]
     text = table(headings, map(row, REGISTRY.tasks))
     PAGE.write_text(TABLE.sub(text, PAGE.read_text("utf-8")), "utf-8")
     print(text, end="")
