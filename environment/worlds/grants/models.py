@@ -104,7 +104,7 @@ class GrantsAction(Action):
     """The errands of the next days."""
 
     main_field: ClassVar[str] = "days"
-    example: ClassVar[dict[str, Any]] = {"days": [["survey_tank", "claim_tank"], []]}
+    example: ClassVar[dict[str, Any]] = {"days": [["<paper>", "<claim>"]]}
     ending_field: ClassVar[str] = "finalize"
 
     days: MaybeEncoded[Annotated[list[_Day], Field(max_length=MAX_DAYS)]] = Field(

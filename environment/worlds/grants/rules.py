@@ -23,6 +23,7 @@ class GrantsRules(Rules[GrantsOptions, GrantsState, GrantsAction]):
     action_model = GrantsAction
     observation_model = GrantsObservation
     policies = policies.POLICIES
+    single_turn = True
     tools = (
         Tool(
             "play_days",
@@ -56,6 +57,9 @@ class GrantsRules(Rules[GrantsOptions, GrantsState, GrantsAction]):
 
     def describe(self, state: GrantsState, done: bool) -> str:
         return views.describe(state, done)
+
+    def how_to_act(self, state: GrantsState, tools: bool) -> str:
+        return views.how_to_act(state.case, tools)
 
     def narrate(self, before: GrantsState, state: GrantsState, done: bool) -> str:
         return views.narrate(state, done)

@@ -87,17 +87,24 @@ def _rules(case: Case) -> Iterator[str]:
     else:
         yield "- A paper is in hand as soon as you apply for it, and serves later the same day."
     if case.has_last_days:
-        yield "- A grant can be claimed on any day up to and including its last day."
+        when = "any open day" if case.has_closed_days else "any day"
+        yield f"- A grant can be claimed on {when} up to and including its last day."
+    if case.days > 1:
+        yield "- A day once played is never taken back. The episode ends when no grant is left."
+
+
+def how_to_act(case: Case, tools: bool) -> str:
     if case.days == 1:
-        yield 'Reply with the errands\' names: {"days": [["<paper>", "<claim>", "<claim>"]]}'
+        days, advice = '[["<paper>", "<claim>", "<claim>"]]', ""
     else:
-        yield (
-            'Reply with the errands\' names, one list for each day from today: {"days": '
-            '[["<paper>", "<paper>", "<claim>"], ["<claim>"]]}. Send the whole plan or only the '
-            "next days; [] is an idle day. A day once played is never taken back. The episode "
-            'ends when no grant is left to claim, or if you add "finalize": true. '
-            "Each reply is one step, however many days it plays."
+        days = '[["<paper>", "<paper>", "<claim>"], ["<claim>"]]'
+        advice = (
+            "Give one list for each day from today, [] for an idle day. One step plays the whole "
+            "plan or only its next days. Set finalize to true to stop early. "
         )
+    if tools:
+        return f"{advice}Call play_days with the errands' names in days: {days}"
+    return f'{advice}Reply with the errands\' names as JSON: {{"days": {days}}}'
 
 
 def _grant(case: Case, grant: Grant) -> str:
