@@ -11,8 +11,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 
-from api import openapi, openenv, page, root, websocket
-from api.routing import Route, endpoint, json_response
+from api.routes import openapi, openenv, page, root, websocket
+from api.routes.routing import Route, endpoint, json_response
 from api.service import Service
 from api.settings import Settings
 

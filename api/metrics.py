@@ -7,7 +7,7 @@ from pathlib import Path
 from prometheus_client import CollectorRegistry, Counter, Gauge, ProcessCollector, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector, mark_process_dead
 
-from api.store import Usage
+from api.sessions.store import Usage
 from environment.core.episode import Episode
 
 # Where several workers put their figures, so that any one of them can report the sum.

@@ -4,8 +4,8 @@ import asyncio
 import logging
 
 from api.metrics import Metrics
+from api.sessions.store import Limits, MemoryStore, Store
 from api.settings import Settings
-from api.store import Limits, MemoryStore, Store
 from api.work_queue import WorkQueue
 from environment.core.errors import PanchayatError
 from environment.core.registry import Registry
@@ -31,7 +31,7 @@ class Service:
         self.shared: Store = self.local
         self._store_was_up = True
         if settings.store_url is not None:
-            from api.redis_store import RedisStore
+            from api.sessions.redis_store import RedisStore
 
             url = settings.store_url.get_secret_value()
             self.shared = RedisStore(url, limits, registry, self.step_queue)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from api.wire import refusal_for
+from api.routes.wire import refusal_for
 from tests.playing import REGISTRY, start
 from tests.serving import refusal, say
 

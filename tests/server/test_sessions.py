@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 import panchayat
-from api.store import Limits, MemoryStore, Session
+from api.sessions.store import Limits, MemoryStore, Session
 from tests.playing import start
 from tests.serving import redis, refusal, say, serving, wait_until
 

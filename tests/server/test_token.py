@@ -5,7 +5,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import panchayat
-from api.routing import MAX_ANONYMOUS_BODY
+from api.routes.routing import MAX_ANONYMOUS_BODY
 from tests.client.stand_in import stand_in
 from tests.serving import refusal, run_python, say, serving
 

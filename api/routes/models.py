@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from api.sessions import SESSION_ID_PATTERN
+from api.sessions.handle import SESSION_ID_PATTERN
 from environment.core.models import Form, Number, Observation, Reply, ResetParams, Seed, Split
 from environment.core.policies import PolicyName
 from environment.core.registry import DEFAULT_TASKS

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fastapi import Response
 
-from api.routing import Call, Route
+from api.routes.routing import Call, Route
 
-_FOLDER = Path(__file__).with_name("web")
+_FOLDER = Path(__file__).parents[1] / "web"
 # Swagger UI, for /docs.
 _SWAGGER_FOLDER = Path(str(files("fastapi_offline"))) / "static"
 _MEDIA_TYPES = {

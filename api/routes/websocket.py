@@ -7,13 +7,13 @@ import orjson
 from fastapi import WebSocket, WebSocketDisconnect
 from starlette.types import Message
 
-from api import mcp
-from api.access import check_origin, is_trusted, unauthorized
-from api.decoding import decode
-from api.routing import Call, refusal
+from api.routes import mcp
+from api.routes.access import check_origin, is_trusted, unauthorized
+from api.routes.decoding import decode
+from api.routes.routing import Call, refusal
+from api.routes.wire import check_size, refusal_for, reset_envelope, step_envelope
 from api.service import Service
-from api.sessions import SessionHandle, new_session_id
-from api.wire import check_size, refusal_for, reset_envelope, step_envelope
+from api.sessions.handle import SessionHandle, new_session_id
 from api.work_queue import ClientGoneError, never_disconnects
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, quote, unknown

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 from fastapi import Response
 
-from api import page
-from api.decoding import decode_action
-from api.models import (
+from api.routes import page
+from api.routes.decoding import decode_action
+from api.routes.models import (
     AnyAction,
     BaselineRequest,
     FinalGradeReply,
@@ -18,8 +18,8 @@ from api.models import (
     RolloutRequest,
     RootStepReply,
 )
-from api.routing import Call, Route
-from api.sessions import admit_reset, new_session_id
+from api.routes.routing import Call, Route
+from api.sessions.handle import admit_reset, new_session_id
 from environment import NAME
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, unknown

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import orjson
 
-from api.store import Revision, Session
+from api.sessions.store import Revision, Session
 from environment.core.errors import PanchayatError
 from environment.core.models import ResetParams
 from environment.core.registry import Registry

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal, TypeVar
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
-from api.access import unauthorized
-from api.decoding import decode
-from api.routing import Call, is_live_session, json_response
-from api.sessions import SessionHandle, checked_session_id, new_session_id
-from api.store import Session
-from api.wire import refusal_for
+from api.routes.access import unauthorized
+from api.routes.decoding import decode
+from api.routes.routing import Call, is_live_session, json_response
+from api.routes.wire import refusal_for
+from api.sessions.handle import SessionHandle, checked_session_id, new_session_id
+from api.sessions.store import Session
 from environment import NAME, __version__
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, explain, quote

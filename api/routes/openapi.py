@@ -9,10 +9,10 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from api.models import ErrorReply
-from api.routing import Call, Route
+from api.routes.models import ErrorReply
+from api.routes.routing import Call, Route
 from api.service import Service
-from api.sessions import SESSION_ID_PATTERN
+from api.sessions.handle import SESSION_ID_PATTERN
 from api.settings import Settings
 from environment import __version__
 from environment.core.errors import PanchayatError

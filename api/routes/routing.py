@@ -14,11 +14,11 @@ from fastapi import Request, Response
 from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
-from api.access import check_origin, is_trusted, unauthorized
-from api.decoding import decode
+from api.routes.access import check_origin, is_trusted, unauthorized
+from api.routes.decoding import decode
+from api.routes.wire import check_size, refusal_for
 from api.service import Service
-from api.sessions import DEFAULT_SESSION, SessionHandle, checked_session_id
-from api.wire import check_size, refusal_for
+from api.sessions.handle import DEFAULT_SESSION, SessionHandle, checked_session_id
 from api.work_queue import ClientGoneError, DisconnectWatch, never_disconnects
 from environment.core.errors import PanchayatError
 from environment.core.rules import Json

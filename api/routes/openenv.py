@@ -6,10 +6,10 @@ from fastapi import Response
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
-from api import mcp
-from api.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, TaskRequest
-from api.routing import Call, Route, challenge, json_response
-from api.wire import reset_envelope, step_envelope
+from api.routes import mcp
+from api.routes.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, TaskRequest
+from api.routes.routing import Call, Route, challenge, json_response
+from api.routes.wire import reset_envelope, step_envelope
 from environment import __version__
 from environment.core.catalogue import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
 from environment.core.episode import Episode

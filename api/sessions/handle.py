@@ -9,7 +9,7 @@ from typing import TypeVar
 import orjson
 
 from api.service import Service
-from api.store import Session, Store
+from api.sessions.store import Session, Store
 from api.work_queue import PARSED_GROWTH, DisconnectWatch
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError

@@ -11,8 +11,8 @@ from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError, ResponseError
 
-from api import session_record
-from api.store import Limits, MemoryStore, Revision, Session, Usage
+from api.sessions import record as session_record
+from api.sessions.store import Limits, MemoryStore, Revision, Session, Usage
 from api.work_queue import PARSED_GROWTH, WorkQueue
 from environment.core.errors import PanchayatError
 from environment.core.registry import Registry
@@ -34,7 +34,9 @@ class RedisStore:
             retry=Retry(NoBackoff(), 0),
         )
         self._redis = Redis.from_pool(self._pool)
-        self._script = self._redis.register_script((files("api") / "redis_store.lua").read_text())
+        self._script = self._redis.register_script(
+            (files("api.sessions") / "redis_store.lua").read_text()
+        )
         self._limits, self._registry, self._queue = limits, registry, queue
         # Saves replaying an episode that comes back here. Redis always says whether it is current.
         self._seen = MemoryStore(limits, cache=True)

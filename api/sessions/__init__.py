@@ -1,0 +1,1 @@
+"""The episodes that a server holds between requests."""
