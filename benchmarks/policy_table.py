@@ -1,4 +1,4 @@
-"""Rewrites the table of every task by the scripted policies: `python -m benchmarks.policy_table`."""
+"""Rewrites the docs' table of scores by task and policy: `python -m benchmarks.policy_table`."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,7 +1,7 @@
 """Which of several actions in one answer is played."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -27,11 +27,7 @@ def choose(answer: str, candidates: Sequence[Candidate]) -> Json:
     for place, (earlier, later) in enumerate(pairwise(candidates), 1):
         if any(each[1] for each in _MARKUP_OR_LETTER.finditer(answer, earlier.end, later.start)):
             first = place
-    fields: Json = {}
-    for part in candidates[first:]:
-        if isinstance(part.fields, ValueError):
-            raise part.fields
-        fields = merged(fields, part.fields)
+    fields = merged(candidate.fields for candidate in candidates[first:])
     for draft in candidates[:first]:
         if lacking := sorted(set(draft.names).difference(fields)):
             raise ValueError(
@@ -41,10 +37,15 @@ def choose(answer: str, candidates: Sequence[Candidate]) -> Json:
     return fields
 
 
-def merged(first: Json, second: Json) -> Json:
-    for name in second:
-        if name in first and first[name] != second[name]:
-            raise ValueError(
-                f"The reply gives {quote(name)} two values. One step takes one action."
-            )
-    return first | second
+def merged(parts: Iterable[Json | ValueError]) -> Json:
+    fields: Json = {}
+    for part in parts:
+        if isinstance(part, ValueError):
+            raise part
+        for name, value in part.items():
+            if name in fields and fields[name] != value:
+                raise ValueError(
+                    f"The reply gives {quote(name)} two values. One step takes one action."
+                )
+        fields |= part
+    return fields

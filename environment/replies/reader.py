@@ -12,7 +12,7 @@ from environment.core.errors import unknown
 from environment.core.json_values import RepeatedKey
 from environment.core.rules import AnyRules, Json
 from environment.replies import marked
-from environment.replies.calls import Argument, found_in
+from environment.replies.calls import MAX_OBJECTS, Argument, found_in
 from environment.replies.choice import Candidate, choose, merged
 from environment.replies.families import MARKUP
 from environment.replies.objects import Found, object_at
@@ -54,11 +54,8 @@ class _Reader:
                 return self._of_text(value, depth + 1)
             case dict():
                 return self._of_object(value, depth + 1)
-            case [_, *_] if not any(isinstance(part, str | list) for part in value):
-                fields: Json = {}
-                for part in value:
-                    fields = merged(fields, self.fields(part, depth + 1))
-                return fields
+            case [dict(), *_] if len(value) <= MAX_OBJECTS:
+                return merged(self.fields(part, depth + 1) for part in value)
             case ValueError() | RepeatedKey():
                 raise ValueError(str(value))
         raise ValueError("The action is not one object.")
@@ -180,7 +177,7 @@ class _Reader:
 
     def _called(self, tool_name: str, arguments: object, depth: int) -> Json:
         fields = {} if arguments in (None, "") else self.fields(arguments, depth)
-        return merged(dict(self.tools[tool_name].sets), fields)
+        return merged([dict(self.tools[tool_name].sets), fields])
 
     def _of_main_field(self, text: str, depth: int) -> Json:
         """It holds its own value as text, or a whole reply that verifiers could not parse."""

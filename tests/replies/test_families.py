@@ -20,12 +20,13 @@ THOUGHTS = [
     "◁think▷{}◁/think▷",
     "[THINK]{}[/THINK]",
     "<|begin_of_thought|>{}<|end_of_thought|>",
+    "<|START_THINKING|>{}<|END_THINKING|>",
     "<seed:think>{}</seed:think>",
     *(f"<{tag}>{{}}</{tag}>" for tag in ("analysis", "reasoning", "reflection", "scratchpad")),
     *(f"<{tag}>{{}}</{tag}>" for tag in ("thought", "thoughts")),
 ]
 ENDS = [
-    *("<|im_end|>", "<|endoftext|>", "<eos>", "<end_of_turn>", "<turn|>", "<|user|>", "</s>"),
+    *("<|im_end|>", "<|endoftext|>", "<eos>", "<end_of_turn>", "<turn|>", "<|user|>"),
     *("<｜end▁of▁sentence｜>", "<|return|>", "<|eot_id|>", "[e~[", "<seed:eos>"),
 ]
 

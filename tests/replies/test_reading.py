@@ -94,6 +94,8 @@ ACCEPTED = {
         (f'Not {{"action": "pay_fee"}} yet.\n{FORM}', TAKE),
         (f"<think>pay_fee</think>{FORM}<|im_end|>", TAKE),
         (f"<answer>{FORM}</answer>", TAKE),
+        (f"{FORM}</s>", TAKE),
+        (f'<s>{{"action": "pay_fee"}}</s> Rather {json.dumps(TAKE)}', TAKE),
         (f"{json.dumps(TAKE)} The fee is \\boxed{{Rs. 500}}", TAKE),
         (f'{{"action": "pay_fee"}} no.\nact(action="{FORM}")', TAKE),
         (f'Not {{"action": "pay_fee"}}. <ANSWER> {FORM} </ANSWER> That is all.', TAKE),
