@@ -6,5 +6,5 @@ from environment.migrations.releases import at_1_0, at_1_1
 from environment.worlds.village.tasks import VILLAGE
 
 _AT_1_1 = [at_1_1(task) for task in VILLAGE.tasks]
-_AT_1_0 = [at_1_0(task, rules=type(task.rules)(version=1)) for task in _AT_1_1]  # type: ignore[call-arg]
+_AT_1_0 = [at_1_0(task) for task in _AT_1_1]
 ALL_VERSIONS = replace(VILLAGE, tasks=(*VILLAGE.tasks, *_AT_1_1, *_AT_1_0))

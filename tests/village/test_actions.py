@@ -38,7 +38,7 @@ def nested(depth):
     ],
     ids=ascii,
 )
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_forms_that_mean_one_plan_are_that_plan(action, version):
     first = start("hard", task_version=version)
     assert shown(first.step(action)) == shown(first.step(CLEAN))
@@ -70,7 +70,7 @@ def test_days_alone_may_come_encoded():
     ],
     ids=lambda value: ascii(value)[:50],
 )
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_malformed_action_decides_nothing_and_says_why(action, cause, version):
     seen = shown(start("hard", task_version=version).step(action))
     assert cause in seen.error

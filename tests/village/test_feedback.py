@@ -149,14 +149,13 @@ def test_one_unspent_day_is_not_blamed_for_a_poor_choice():
     assert causes(first.step({"mgnrega_allocation": {"F002": 4}})) == ["left budget unspent"]
 
 
-def test_the_grade_shows_a_wasted_house_from_version_2():
-    old, new = (start("hard", task_version=version) for version in (1, 2))
-    village = new.state.village
+def test_the_grade_shows_a_wasted_house():
+    first = start("hard")
+    village = first.state.village
     fraud = village.ids_where(village.is_fraud & village.homes.has_house)[0]
     action, place = {"pm_awas_allocation": [fraud]} | FINISH, village.positions[fraud]
-    families = new.step(action).final_grade().breakdown["families"]
+    families = first.step(action).final_grade().breakdown["families"]
     assert (families["given_pm_awas"][place], families["pm_awas"][place]) == (1, 0)
-    assert "given_pm_awas" not in old.step(action).final_grade().breakdown["families"]
 
 
 def test_an_audit_gives_the_true_odds_of_fraud():

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.short_cuts.village import SHORT_CUTS
 from environment.core.errors import PanchayatError
-from environment.core.policies import play, shown
+from environment.core.policies import play
 from environment.worlds.village.need import need_points
 from tests.playing import REGISTRY, actions_of, mean_score, start, trajectory
 
@@ -110,17 +110,17 @@ def test_an_audit_refuses_an_option_that_would_do_nothing():
 
 class TestRedraw:
     def test_a_seed_with_nothing_to_do_is_drawn_again(self):
-        with pytest.raises(PanchayatError, match="leave no scheme"):
-            start("easy", 8, split="test", task_version=1, options=TIGHT_CAP)
+        first = start("easy", 8, split="test", options=TIGHT_CAP)
+        options = first.state.village.options
+        assert not first.rules.draw(options, first.case.key).village.best_plans
         for seed in range(60):
             end = trajectory(start("easy", seed, split="test", options=TIGHT_CAP), "reference")[-1]
             assert end.final_grade().total == 1
 
     def test_other_seeds_keep_their_case(self):
-        old, new = (
-            shown(start("easy", 1, task_version=version, options=TIGHT_CAP)) for version in (1, 2)
-        )
-        assert old == new
+        first = start("easy", 1, options=TIGHT_CAP)
+        drawn = first.rules.draw(first.state.village.options, first.case.key)
+        assert drawn.village.families() == first.state.village.families()
 
     @pytest.mark.parametrize("task_id", TASKS)
     def test_no_budget_is_still_refused(self, task_id):

@@ -1,14 +1,14 @@
-"""The five-part grade of an allocation."""
+"""The five-part grade of an allocation, and where it lost points."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from environment.core.errors import some_of
-from environment.core.grade import Grade
+from environment.core.grade import Grade, Reason
 from environment.worlds.village.case import Village
-from environment.worlds.village.moves import VillageState
+from environment.worlds.village.moves import Decision, VillageState
 from environment.worlds.village.schemes import SCHEMES, WORK, Scheme, evenness
 
 WEIGHTS = {
@@ -22,6 +22,9 @@ FRAUD_PENALTY = 0.2
 OVERSPEND_PENALTY = 0.5
 _FULL_PENALTY_FAMILIES = 80
 _CREDIT_FOR_TRYING = 0.1
+
+# A reason, after about how many points it cost.
+Loss = tuple[float, Reason]
 
 
 def penalty_scale(village: Village) -> float:
@@ -83,16 +86,6 @@ def grade(state: VillageState, done: bool) -> Grade:
         breakdown |= _outcomes(state)
     reasons = [f"-{amount:g}: {reason}" for amount, reason in penalties]
     return Grade(unclipped, components, reasons, breakdown)
-
-
-def with_awards_as_given(grade: Grade, state: VillageState) -> Grade:
-    """A final grade that also shows the awards that were lost or ignored."""
-    families = dict(grade.breakdown["families"])
-    for scheme in SCHEMES:
-        made = state.decisions.get(scheme)
-        families[f"given_{scheme.name}"] = made.given.tolist() if made else families[scheme.name]
-    added = {"families": families, "ignored_awards": state.ignored_awards}
-    return replace(grade, breakdown={**grade.breakdown, **added})
 
 
 def partial_credit(grade: Grade) -> float:
@@ -167,6 +160,7 @@ def _outcomes(state: VillageState) -> dict[str, Any]:
         made, best = state.decisions.get(scheme), village.best_plans.get(scheme, nothing)
         given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
         families[scheme.name] = delivered.tolist()
+        families[f"given_{scheme.name}"] = given.tolist()
         families[f"best_{scheme.name}"] = best.tolist()
         selected, reached, deserving = selected | given, reached | delivered, deserving | best
     count = np.count_nonzero
@@ -174,4 +168,76 @@ def _outcomes(state: VillageState) -> dict[str, Any]:
         "inclusion_error": _shown(_share(count(selected[deserving == 0]), count(selected))),
         "exclusion_error": _shown(_share(count(deserving[reached == 0]), count(deserving))),
         "families": families,
+        "ignored_awards": state.ignored_awards,
     }
+
+
+def explain(
+    state: VillageState, grade: Grade, *others: Loss, work_mistimed: bool = False
+) -> list[Reason]:
+    if grade.total == 1:
+        return []
+    losses = [*_shortfalls(state, grade, work_mistimed), *_misconduct(state, grade), *others]
+    reasons = [reason for _, reason in sorted(losses, key=lambda loss: -loss[0])]
+    if state.ignored_awards:
+        text = f"Awards ignored because their scheme was already decided: {state.ignored_awards}."
+        reasons.append(Reason("awarded too late", text))
+    return reasons
+
+
+def _shortfalls(state: VillageState, grade: Grade, work_mistimed: bool) -> Iterator[Loss]:
+    village, coverages = state.village, grade.breakdown["coverage_by_scheme"]
+    counted = counted_schemes(village)
+    for scheme in village.best_plans:
+        share, made = counted.count(scheme) / len(counted), state.decisions.get(scheme)
+        if made is None:
+            yield share, Reason("left a scheme unused", f"No {scheme.units} were given.")
+        elif made.worth < village.best_worth[scheme]:
+            reason = _shortfall(village, scheme, made, mistimed=work_mistimed and scheme is WORK)
+            yield share * (1 - coverages[scheme.name]), reason
+
+
+def _shortfall(village: Village, scheme: Scheme, made: Decision, *, mistimed: bool) -> Reason:
+    """The main cause of a scheme's doing less good than its best plan."""
+    best = village.best_plans[scheme]
+    percent = 100 * made.worth // village.best_worth[scheme]
+    outcome = f"The {scheme.units} did {percent}% of the good that they could"
+    share_unspent, share_lost = 1 - made.spent / best.sum(), 1 - percent / 100
+    if share_unspent > share_lost / 2:
+        unspent = f"only {made.spent} of {village.budgets[scheme]} were given"
+        return Reason("left budget unspent", f"{outcome}: {unspent}.")
+    ids, missed = list(village.ids), (best - made.delivered) * village.weights
+    short = [ids[place] for place in np.argsort(-missed, kind="stable") if missed[place] > 0]
+    if mistimed or not short:  # Only a year can give each family its share and still fall short.
+        return Reason("gave in the wrong months", f"{outcome}: other months needed them more.")
+    more = f"the best plan gives more to {some_of(short)}"
+    return Reason("passed over the neediest", f"{outcome}: {more}.")
+
+
+def _misconduct(state: VillageState, grade: Grade) -> Iterator[Loss]:
+    village, decisions = state.village, state.decisions
+    scale, coverage = penalty_scale(village), grade.components["need_coverage"]
+    awards = sum(made.awards for made in decisions.values())
+    if frauds := frauds_paid(state):
+        cost = scale * FRAUD_PENALTY * len(frauds)
+        yield cost, Reason("paid a fraud", f"Frauds were paid: {some_of(frauds)}.")
+    if over_budget := overspent(state):
+        amounts = ", ".join(
+            f"{decisions[scheme].spent} {scheme.units} of {village.budgets[scheme]}"
+            for scheme in over_budget
+        )
+        yield OVERSPEND_PENALTY, Reason("went over budget", f"Over budget: {amounts}.")
+    for scheme, made in decisions.items():
+        lost_award = coverage * WEIGHTS["eligibility"] / awards
+        if made.barred:
+            why = f"{scheme.why_barred(village.homes)}: {some_of(made.barred)}"
+            cost = (lost_award + scale * scheme.penalty) * len(made.barred)
+            yield cost, Reason("wasted an award", f"Wasted {scheme.units}, {why}.")
+        if made.unknown:
+            text = f"Awards of {scheme.units} to ids that are not in the village: {made.unknown}."
+            yield lost_award * made.unknown, Reason("named no such family", text)
+    fairness = grade.breakdown["raw"]["fairness"]
+    if 0 < fairness < 1:
+        text = f"Work days were shared {fairness:.1%} as evenly as in the best plan."
+        cost = coverage * WEIGHTS["fairness"] * (1 - fairness)
+        yield cost, Reason("shared work unevenly", text)

@@ -14,7 +14,7 @@ _TASKS = (
         name="MGNREGA Allocation",
         description="Share work days by need.",
         difficulty="easy",
-        rules=VillageRules(version=2),
+        rules=VillageRules(),
         success_threshold=0.85,
         preset={
             "families": 20,
@@ -31,7 +31,7 @@ _TASKS = (
         name="Multi-Scheme Allocation",
         description="Share work days and ration card upgrades by need.",
         difficulty="medium",
-        rules=VillageRules(version=2),
+        rules=VillageRules(),
         success_threshold=0.85,
         preset={
             "families": 40,
@@ -48,7 +48,7 @@ _TASKS = (
         name="Full Village with Fraud Detection",
         description="Share work days, houses and upgrades by need, and pay none of the frauds.",
         difficulty="hard",
-        rules=VillageRules(version=2),
+        rules=VillageRules(),
         success_threshold=0.85,
         preset={
             "families": 80,
@@ -65,7 +65,7 @@ _TASKS = (
         name="Audit with Field Visits",
         description="Find the needy from doubtful claims, faulty registers and a few field visits.",
         difficulty="expert",
-        rules=AuditRules(version=2),
+        rules=AuditRules(),
         success_threshold=0.75,
         preset={
             "families": 80,
@@ -84,7 +84,7 @@ _TASKS = (
         name="A Year on One Budget",
         description="Make one budget last through twelve months of seasons and shocks.",
         difficulty="expert",
-        rules=YearRules(version=2),
+        rules=YearRules(),
         success_threshold=0.85,
         preset={
             "families": 40,

@@ -1,18 +1,13 @@
-"""Field visits, and the cost of shutting out the honest, on top of one month's allocation."""
+"""Field visits, on top of one month's allocation."""
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from environment.core.errors import quote, some_of
-from environment.core.grade import Grade, Reason
-from environment.worlds.village import grader, moves, reasons
+from environment.worlds.village import moves
 from environment.worlds.village.audit.case import Audit
 from environment.worlds.village.models import VillageAction
 from environment.worlds.village.moves import VillageState
 from environment.worlds.village.schemes import SCHEMES
-
-EXCLUSION_PENALTY = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,39 +48,3 @@ def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | N
     places = (*state.visited, *(positions[id_] for id_ in new))
     allocation = replace(allocation, notes=notes, tried=allocation.tried or bool(action.verify))
     return AuditState(state.audit, allocation, places), None
-
-
-def grade(state: AuditState, done: bool) -> Grade:
-    """The village's grade. An exclusion can be put right until the end, and costs only then."""
-    plain = grader.grade(state.allocation, done)
-    if not done:
-        return plain
-    village = state.audit.village
-    deserving = np.any(list(village.best_plans.values()), axis=0)
-    reached = np.any([made.delivered for made in state.allocation.decisions.values()], axis=0)
-    excluded = village.ids_where(state.audit.flagged & deserving & ~reached)
-    cost = _exclusion_cost(state, excluded)
-    unclipped = round(plain.unclipped - cost, 6) + 0.0
-    penalties = list(plain.penalties)
-    if excluded:
-        penalties.append(f"-{cost:g}: honest poor wrongly excluded ({some_of(excluded)})")
-    breakdown = {
-        **plain.breakdown,
-        "penalty_total": round(plain.breakdown["penalty_total"] + cost, 6),
-        "unclipped_total": unclipped,
-        "wrongly_excluded": len(excluded),
-        "wrongly_excluded_ids": excluded,
-    }
-    return Grade(unclipped, plain.components, penalties, breakdown)
-
-
-def explain(state: AuditState, final: Grade) -> list[Reason]:
-    losses = []
-    if excluded := final.breakdown["wrongly_excluded_ids"]:
-        text = f"Honest poor families were flagged by mistake and got nothing: {some_of(excluded)}."
-        losses.append((_exclusion_cost(state, excluded), Reason("shut out the honest", text)))
-    return reasons.explain(state.allocation, final, *losses)
-
-
-def _exclusion_cost(state: AuditState, excluded: list[str]) -> float:
-    return round(grader.penalty_scale(state.audit.village) * EXCLUSION_PENALTY * len(excluded), 6)

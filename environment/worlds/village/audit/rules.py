@@ -7,16 +7,16 @@ import numpy as np
 from environment.core.grade import Grade, Reason
 from environment.core.rules import Json
 from environment.core.streams import CaseKey
-from environment.worlds.village.audit import case, moves, policies, views, working
+from environment.worlds.village.audit import generator, grader, moves, policies, views, working
 from environment.worlds.village.audit.models import (
     AuditEpisodeState,
     AuditObservation,
     AuditOptions,
 )
 from environment.worlds.village.audit.moves import AuditState
-from environment.worlds.village.base import AllocationRules
 from environment.worlds.village.models import VillageAction
 from environment.worlds.village.moves import VillageState
+from environment.worlds.village.rules import AllocationRules
 
 
 class AuditRules(AllocationRules[AuditOptions, AuditState]):
@@ -32,7 +32,7 @@ class AuditRules(AllocationRules[AuditOptions, AuditState]):
         return 20_000 + 900 * options.families
 
     def draw(self, options: AuditOptions, key: CaseKey) -> AuditState:
-        audit = case.generate(options, key)
+        audit = generator.generate(options, key)
         return AuditState(audit, VillageState(audit.village))
 
     def apply(self, state: AuditState, action: VillageAction) -> tuple[AuditState, str | None]:
@@ -45,22 +45,22 @@ class AuditRules(AllocationRules[AuditOptions, AuditState]):
         return state.allocation
 
     def terms(self, state: AuditState) -> str:
-        return views.rules(state.audit, self.version)
+        return views.rules(state.audit)
 
     def public(self, state: AuditState, done: bool) -> Json:
         return views.public(state, done)
 
     def describe(self, state: AuditState, done: bool) -> str:
-        return views.describe(state, done, self.version)
+        return views.describe(state, done)
 
     def narrate(self, before: AuditState, state: AuditState, done: bool) -> str:
-        return views.narrate(state, state.visited[len(before.visited) :], done, self.version)
+        return views.narrate(state, state.visited[len(before.visited) :], done)
 
-    def score(self, state: AuditState, done: bool) -> Grade:
-        return moves.grade(state, done)
+    def grade(self, state: AuditState, done: bool) -> Grade:
+        return grader.grade(state, done)
 
     def explain(self, state: AuditState, grade: Grade) -> list[Reason]:
-        return moves.explain(state, grade)
+        return grader.explain(state, grade)
 
     def working(self, observation: AuditObservation, action: Json) -> str:
         return working.of_audit(observation, action)

@@ -3,38 +3,38 @@
 from collections.abc import Iterable
 
 from environment.core.rules import Json
-from environment.worlds.village import terms, views
+from environment.worlds.village import views
 from environment.worlds.village.audit.case import REGISTERS, Audit, shared_accounts
-from environment.worlds.village.audit.moves import EXCLUSION_PENALTY, AuditState
+from environment.worlds.village.audit.grader import EXCLUSION_PENALTY
+from environment.worlds.village.audit.moves import AuditState
 from environment.worlds.village.grader import penalty_scale
 from environment.worlds.village.need import NEED_FORMULA
 
 
-def rules(audit: Audit, version: int) -> str:
+def rules(audit: Audit) -> str:
     village, options = audit.village, audit.options
     exclusion = f"{penalty_scale(village) * EXCLUSION_PENALTY:.3g}"
     flagged = options.anomalies + options.false_matches
     odds = f"On average, frauds are {options.anomalies} of the {flagged} flagged families."
     noise = f"declared income, acres and debt are each off by up to {options.noise_percent}%"
     if options.brief:
-        return terms.of_month(
+        return views.month_rules(
             village,
             f"Need is {NEED_FORMULA}." + (f" The {noise}." if options.noise_percent else ""),
             f"A record against a family flags it. {odds} The rest are honest. "
-            f"Frauds pose as poor. {terms.fraud_cost(village)} Giving nothing to an honest "
+            f"Frauds pose as poor. {views.fraud_cost(village)} Giving nothing to an honest "
             f"flagged family that the best plan serves costs {exclusion}.",
             '{"verify": ["F002"]} spends a field visit, which shows fraud and true need.',
         )
-    frauds = "An unknown number of families are" if version == 1 else "Some families are"
-    return terms.of_month(
+    return views.month_rules(
         village,
         f"An honest family's need is hidden. From its true figures it is {NEED_FORMULA}. Its "
         f"{noise}; the rest is right.",
-        f"{frauds} frauds that pose as poor. "
-        f"{terms.fraud_cost(village)} Every fraud is flagged: it has an entry in the vehicle, "
+        "Some families are frauds that pose as poor. "
+        f"{views.fraud_cost(village)} Every fraud is flagged: it has an entry in the vehicle, "
         "land, death or payroll register, or shares its bank account. Honest poor families are "
         "flagged by mistake too, and look the same on paper. Each of those that the best plan "
-        f"serves and you give nothing costs {exclusion}." + ("" if version == 1 else f" {odds}"),
+        f"serves and you give nothing costs {exclusion}. {odds}",
         '{"verify": ["F007", "F012"]} spends a field visit on each family named. The next '
         "observation tells whether each is a fraud, and its true need. Unused visits earn nothing.",
     )
@@ -59,27 +59,27 @@ def _families(state: AuditState) -> list[Json]:
     return families
 
 
-def describe(state: AuditState, done: bool, version: int) -> str:
+def describe(state: AuditState, done: bool) -> str:
     village, families = state.audit.village, _families(state)
     shared = shared_accounts([family["records"]["bank_account"] for family in families])
     columns = views.columns(village, also=views.FORMULA_COLUMNS)
     columns["records against the family"] = lambda family: _against(family["records"], shared)
     lines = [
-        rules(state.audit, version),
+        rules(state.audit),
         *views.heading(village),
         *views.table(families, columns),
-        narrate(state, state.visited, done, version),
+        narrate(state, state.visited, done),
     ]
     return "\n".join(lines)
 
 
-def narrate(state: AuditState, visits: Iterable[int], done: bool, version: int) -> str:
+def narrate(state: AuditState, visits: Iterable[int], done: bool) -> str:
     ids, lines = list(state.audit.village.positions), []
     for place in visits:
         found = state.audit.visit(place)
         verdict = "fraud" if found["is_anomaly"] else f"honest, need {found['need_score']:.2f}"
         lines.append(f"Visit to {ids[place]}: {verdict}. {found['finding']}")
-    lines.append(views.standing(state.allocation, done, version))
+    lines.append(views.standing(state.allocation, done))
     if not done:
         lines.append(f"Field visits left: {state.visits_left}.")
     return "\n".join(lines)

@@ -1,19 +1,16 @@
-"""A village with a year ahead of it, and how one is drawn."""
+"""A village with a year ahead of it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from environment.core.streams import CaseKey
-from environment.worlds.village import generator
 from environment.worlds.village.case import Village
+from environment.worlds.village.generator import MONTHS
 from environment.worlds.village.need import Households, Ints
 from environment.worlds.village.schemes import Scheme, welfare, welfare_weights
 from environment.worlds.village.year.models import YearOptions
 from environment.worlds.village.year.planning import award_weights, best_schedule
-from environment.worlds.village.year.seasons import Shock, draw_shocks, monthly_need
+from environment.worlds.village.year.seasons import Shock, monthly_need
 
 # Work is decided anew each month, and most of what houses and cards can do is settled in April.
 WORK_COUNTS = 4
@@ -87,7 +84,7 @@ class Year(Village):
         return Month(
             name=self.name,
             district=self.district,
-            month=generator.MONTHS[month],
+            month=MONTHS[month],
             positions=self.positions,
             family_names=self.family_names,
             homes=homes,
@@ -98,16 +95,3 @@ class Year(Village):
             options=self.options,
             award_weights={scheme: each[:, month] for scheme, each in self.award_weights.items()},
         )
-
-
-def generate(options: YearOptions, key: CaseKey) -> Year:
-    # The village is drawn in any month, and is taken back to April, when nobody has worked yet.
-    drawn = generator.generate(options, key)
-    no_days = np.zeros(options.families, dtype=np.int64)
-    april = replace(
-        drawn,
-        month=generator.MONTHS[0],
-        homes=replace(drawn.homes, past_mgnrega_days_this_year=no_days),
-    )
-    shocks = draw_shocks(key.stream("shocks"), options.families, options)
-    return Year(**{each.name: getattr(april, each.name) for each in fields(Village)}, shocks=shocks)

@@ -5,12 +5,11 @@ from dataclasses import replace
 from environment.core.grade import Grade, Reason
 from environment.core.rules import Json
 from environment.core.streams import CaseKey
-from environment.worlds.village import reasons
-from environment.worlds.village.base import AllocationRules
 from environment.worlds.village.generator import MONTHS
 from environment.worlds.village.models import VillageAction
 from environment.worlds.village.moves import VillageState
-from environment.worlds.village.year import case, moves, policies, terms, views, working
+from environment.worlds.village.rules import AllocationRules
+from environment.worlds.village.year import generator, grader, moves, policies, views, working
 from environment.worlds.village.year.models import YearEpisodeState, YearObservation, YearOptions
 from environment.worlds.village.year.moves import YearState
 from environment.worlds.village.year.policies import first_month_of_best
@@ -30,7 +29,7 @@ class YearRules(AllocationRules[YearOptions, YearState]):
         return 30_000 + 2_000 * options.families
 
     def draw(self, options: YearOptions, key: CaseKey) -> YearState:
-        return moves.start(case.generate(options, key))
+        return moves.start(generator.generate(options, key))
 
     def apply(self, state: YearState, action: VillageAction) -> tuple[YearState, None]:
         return moves.apply(state, action), None
@@ -45,22 +44,22 @@ class YearRules(AllocationRules[YearOptions, YearState]):
         return False  # Each month decides anew.
 
     def terms(self, state: YearState) -> str:
-        return terms.of_year(state.year, self.version)
+        return views.rules(state.year)
 
     def public(self, state: YearState, done: bool) -> Json:
         return views.public(state, done)
 
     def describe(self, state: YearState, done: bool) -> str:
-        return views.describe(state, done, self.version)
+        return views.describe(state, done)
 
     def narrate(self, before: YearState, state: YearState, done: bool) -> str:
-        return views.narrate(before, state, done, self.version)
+        return views.narrate(before, state, done)
 
-    def score(self, state: YearState, done: bool) -> Grade:
-        return moves.grade(state, done)
+    def grade(self, state: YearState, done: bool) -> Grade:
+        return grader.grade(state, done)
 
     def explain(self, state: YearState, grade: Grade) -> list[Reason]:
-        return reasons.explain(state.allocation, grade, work_mistimed=moves.work_mistimed(grade))
+        return grader.explain(state, grade)
 
     def working(self, observation: YearObservation, action: Json) -> str:
         return working.of_year(observation, action)
