@@ -63,12 +63,12 @@ def _under(pick: Callable[[list[Circular]], Circular | None], seen: AdvisorObser
 
 
 @cache
-def _credulous(code: str | None) -> ClauseReader:
+def _credulous(code: str) -> ClauseReader:
     language = load_language(RULES.book.folder, code)
     return ClauseReader(language, language.facts, language.hearsay)
 
 
-def _outside_brackets(code: str | None, text: str) -> Facts:
+def _outside_brackets(code: str, text: str) -> Facts:
     language = load_language(RULES.book.folder, code)
     return language.read_with(_credulous(code), re.sub(r"\(.*?\) ?", "", text))
 

@@ -30,7 +30,7 @@ def _all_versions(tasks: Iterable[Task]) -> list[Task]:
         rules = copy(task.rules)
         rules.action_model = _AnyWords
         second = at_1_1(task, rules=rules)
-        versions += [task, second, at_1_0(second, rules=rules.with_old_wording())]  # type: ignore[attr-defined]
+        versions += [task, second, at_1_0(second)]
     return versions
 
 

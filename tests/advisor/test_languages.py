@@ -152,7 +152,6 @@ class TestCases:
 
     def test_the_view_says_its_language(self, code):
         assert sample(code)[0].observation()["language"] == code
-        assert "language" not in start("advisor_hard", task_version=1).observation()
 
     def test_an_unknown_language_is_refused(self):
         with pytest.raises(PanchayatError, match="Unknown language 'hindi'"):

@@ -11,42 +11,26 @@ from tests.permits.test_rules import WIN, text
 from tests.playing import actions_of, start, trajectory
 
 
-def offices(version):
-    return [start("permit_medium", s, task_version=version).state.office for s in range(60)]
+def offices():
+    return [start("permit_medium", seed).state.office for seed in range(60)]
 
 
-@pytest.mark.parametrize(("version", "happens"), [(1, True), (2, False)])
-class TestMendedInVersion2:
-    def test_a_clerk_speaks_of_their_own_room_as_elsewhere(self, version, happens):
-        assert happens == any(
-            re.search(f"(to|at) the {spoken(place)}", department.clerk)
-            for office in offices(version)
-            for place, department in office.departments.items()
-        )
-
-    def test_a_milestone_does_not_name_the_paper_that_reached_it(self, version, happens):
-        assert happens == any(
-            service.milestone and service.gives[0] not in service.milestone
-            for office in offices(version)
-            for *_, service in office.services()
-        )
-
-    def test_a_paper_is_called_expired_as_it_is_accepted(self, version, happens, tmp_path):
-        office = STALL.replace("token: 3", "token: 2")
-        number = start_file(tmp_path, office).task.version - 2 + version
-        end = after(start_file(tmp_path, office, task_version=number), *WIN)
-        assert end.state.won
-        assert ("has expired" in text(end)) == happens
-        assert ("token was still good for this step" in text(end)) != happens
+def test_no_clerk_speaks_of_their_own_room_as_elsewhere():
+    for office in offices():
+        for place, department in office.departments.items():
+            assert not re.search(f"(to|at) the {spoken(place)}", department.clerk)
 
 
-def test_the_versions_have_the_same_cases_and_scores():
-    for seed in range(10):
-        old, new = (
-            trajectory(start("permit_hard", seed, task_version=version), "reference")[-1]
-            for version in (1, 2)
-        )
-        assert (old.actions, old.final_grade()) == (new.actions, new.final_grade())
+def test_a_milestone_names_the_paper_that_reached_it():
+    for office in offices():
+        assert all(s.gives[0] in s.milestone for *_, s in office.services() if s.milestone)
+
+
+def test_a_paper_is_not_called_expired_as_it_is_accepted(tmp_path):
+    end = after(start_file(tmp_path, STALL.replace("token: 3", "token: 2")), *WIN)
+    assert end.state.won
+    assert "has expired" not in text(end)
+    assert "token was still good for this step" in text(end)
 
 
 def reasons(episode):

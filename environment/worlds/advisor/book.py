@@ -1,6 +1,6 @@
 """The rule book: schemes, documents, circulars and the form, read from a folder when needed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache, cached_property, lru_cache
@@ -128,12 +128,6 @@ class RuleBook:
             if self.only is None or name in needed
         }
         return ProfileForm(entries, {"schemes": self.scheme_ids, "documents": self.document_ids})
-
-    @cached_property
-    def topics(self) -> Sequence[Sequence[str]]:
-        """The fields that a story tells together, in any language."""
-        topics: Sequence[Sequence[str]] = self.read("phrases")["topics"]
-        return topics
 
     @property
     def _fields_in_rules(self) -> set[str]:

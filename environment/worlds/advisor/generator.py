@@ -40,10 +40,10 @@ HEARSAY: Mapping[str, Sequence[object]] = {
 }
 
 
-def generate(book: RuleBook, options: AdvisorOptions, key: CaseKey, as_released: bool) -> Case:
+def generate(book: RuleBook, options: AdvisorOptions, key: CaseKey) -> Case:
     citizen = _citizen_with_a_claim(book, options, key)
     told = _told(citizen, options.withheld_facts, key.stream("told"))
-    narrator = Narrator(key, book, options, as_released, told["gender"] == "female")
+    narrator = Narrator(key, book, options, told["gender"] == "female")
     story = narrator.story(told, _hearsay(options.digressions, key.stream("hearsay")))
     return Case(options, citizen, narrator, story, frozenset(told))
 

@@ -36,7 +36,7 @@ class Wordings(NamedTuple):
 
 
 class Language:
-    """docs/languages.md describes `data`."""
+    """docs/advisor.md describes `data`."""
 
     def __init__(self, data: Mapping[str, Any], book: RuleBook) -> None:
         self.name: str = data["name"]
@@ -137,12 +137,8 @@ def language_codes(folder: Path) -> tuple[str, ...]:
 
 
 @cache
-def load_language(folder: Path, code: str | None) -> Language:
-    """With no code, English in the wordings of version 1."""
+def load_language(folder: Path, code: str) -> Language:
     book = RuleBook(folder)
-    if code is None:
-        released = book.read("phrases") | book.read("phrases_grammar")
-        return Language(book.read("languages/en") | released, book)
     return Language(book.read(f"languages/{code}"), book)
 
 

@@ -141,7 +141,7 @@ class AdvisorObservation(WorldObservation):
     """The JSON view of the desk."""
 
     citizen_context: str = Field(description="The citizen's story.")
-    language: str | None = Field(None, description="Of the story and the answers.")
+    language: str = Field("en", description="Of the story and the answers.")
     profile_fields: list[ProfileField]
     available_schemes: dict[str, str] = Field(description="Id -> name.")
     available_documents: dict[str, str] = Field(description="Id -> name.")

@@ -24,11 +24,11 @@ from environment.worlds.advisor.models import (
 _USUAL_PAPERS = ("aadhaar", "bank_passbook", "photo", "linked_mobile", "auto_debit_form")
 
 # Finds the facts in a text, given its language's code.
-Listener = Callable[[str | None, str], Facts]
+Listener = Callable[[str, str], Facts]
 
 
 @lru_cache(maxsize=64)
-def listen(folder: Path, language: str | None, text: str) -> Facts:
+def listen(folder: Path, language: str, text: str) -> Facts:
     return load_language(folder, language).read(text)
 
 

@@ -1,29 +1,19 @@
 """The advisor's parts, joined to the core's interface."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import partial
 from math import ceil
-
-import orjson
 
 from environment.core.grade import Grade, Reason
 from environment.core.rules import Json, Rules
 from environment.core.streams import CaseKey
 from environment.core.tools import Tool
-from environment.worlds.advisor import (
-    explanation,
-    generator,
-    grader,
-    moves,
-    policies,
-    text,
-    working,
-)
-from environment.worlds.advisor.book import RuleBook, Scheme
-from environment.worlds.advisor.briefing import briefing
+from environment.worlds.advisor import generator, grader, moves, policies, views, working
+from environment.worlds.advisor.book import RuleBook
 from environment.worlds.advisor.case import Citizen
 from environment.worlds.advisor.citizen import draw
+from environment.worlds.advisor.form import Translate
 from environment.worlds.advisor.glossary import in_english
 from environment.worlds.advisor.models import (
     MAX_QUESTIONS,
@@ -46,8 +36,6 @@ def _tool(action_type: str, description: str, *required: str) -> Tool:
 
 
 class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
-    """`as_released` keeps the stories, the briefing and the reading of values of version 1."""
-
     tools = (
         _tool(
             "submit_profile",
@@ -73,10 +61,9 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
     action_model = AdvisorAction
     observation_model = AdvisorObservation
 
-    def __init__(self, book: RuleBook, *, as_released: bool = False) -> None:
+    def __init__(self, book: RuleBook) -> None:
         self.book = book
-        self.as_released = as_released
-        self.translate = None if as_released else partial(in_english, book.folder)
+        self.translate: Translate | None = partial(in_english, book.folder)
         self.listener = partial(policies.listen, book.folder)
         self.policies = policies.policies(self.listener)
 
@@ -89,7 +76,7 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return 3 + readings + asking  # The profile, the advice and one step to spare.
 
     def generate(self, options: AdvisorOptions, key: CaseKey) -> AdvisorState:
-        return AdvisorState(generator.generate(self.book, options, key, self.as_released))
+        return AdvisorState(generator.generate(self.book, options, key))
 
     def apply(self, state: AdvisorState, action: AdvisorAction) -> tuple[AdvisorState, str | None]:
         return moves.apply(state, action, self.translate)
@@ -101,23 +88,13 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return state.advice is not None
 
     def observe(self, state: AdvisorState, done: bool) -> Json:
-        case, language = state.case, state.case.narrator.language_code
-        return {
-            "message": f"{briefing(case)}\n{text.narrate(state)}".rstrip(),
-            "citizen_context": case.story,
-            **({"language": language} if language else {}),
-            **_catalogues(case.book),
-            "submitted_profile": state.profile,
-            "suggested_schemes": state.shortlist,
-            "scheme_details": {id_: _details(case.citizen.as_shown(id_)) for id_ in state.read},
-            "answers": state.answers,
-        }
+        return views.observe(state)
 
     def describe(self, state: AdvisorState, done: bool) -> str:
-        return text.describe(state)
+        return views.describe(state)
 
     def narrate(self, before: AdvisorState, state: AdvisorState, done: bool) -> str:
-        return text.narrate(state)
+        return views.narrate(state)
 
     def grade(self, state: AdvisorState, done: bool) -> Grade:
         return grader.grade(state, done)
@@ -129,7 +106,7 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return grader.partial_credit(state)
 
     def explain(self, state: AdvisorState, grade: Grade) -> Sequence[Reason]:
-        return explanation.explain(state.case.book, grade)
+        return grader.explain(state.case.book, grade)
 
     def working(self, observation: AdvisorObservation, action: Json) -> str:
         return working.working(self.listener, observation, action)
@@ -160,39 +137,3 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         if citizen == case.citizen:  # The smallest cases hide nothing.
             return None
         return replace(start, case=replace(case, citizen=citizen))
-
-
-@lru_cache(maxsize=32)
-def _catalogues(book: RuleBook) -> Json:
-    """The parts of the observation that no step changes, encoded once."""
-    parts = {
-        "profile_fields": [
-            {
-                "name": field.name,
-                "type": field.type,
-                "values": field.values.valid,
-                "default": field.default,
-                "description": field.description,
-            }
-            for field in book.form.fields.values()
-        ],
-        "available_schemes": {id_: scheme.name for id_, scheme in book.schemes.items()},
-        "available_documents": {id_: paper.name for id_, paper in book.documents.items()},
-    }
-    return {name: orjson.Fragment(orjson.dumps(part)) for name, part in parts.items()}
-
-
-def _details(scheme: Scheme) -> Json:
-    details: Json = {
-        "name": scheme.name,
-        "benefit": scheme.benefit,
-        "rule": [part.text for part in scheme.rule],
-        "circular": scheme.circular and scheme.circular.text,
-        "documents": scheme.documents,
-        "source": scheme.source,
-        "read_on": scheme.read_on,
-        "simplification": scheme.simplification,
-    }
-    if scheme.dated_circulars:
-        details["circulars"] = [asdict(circular) for circular in scheme.dated_circulars]
-    return details

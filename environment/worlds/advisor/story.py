@@ -17,29 +17,40 @@ from environment.worlds.advisor.language import (
 from environment.worlds.advisor.models import MAX_DIGRESSIONS, AdvisorOptions
 from environment.worlds.advisor.units import EVERYDAY
 
-# How far a misremembered figure is from the true one.
-_SLIPS = {"age": 3, "monthly_income": 2_000, "annual_family_income": 20_000}
+# How far a misremembered income is from the true one.
+_SLIPS = {"monthly_income": 2_000, "annual_family_income": 20_000}
 _TOPICS_A_PARAGRAPH = 3
+# The fields that are told together, in this order.
+_TOPICS = [
+    topic.split()
+    for topic in (
+        "age social_category disability_pct",
+        "is_widow earner_died_at_age maternity daughter_ages",
+        "occupation artisan_trade post_matric_student has_vending_proof has_registered_enterprise "
+        "monthly_income social_security wants_manual_work",
+        "max_member_monthly_income family_govt_job family_govt_pension_monthly "
+        "family_professional_or_office_holder family_pays_income_tax family_pays_professional_tax "
+        "annual_family_income",
+        "area house_type rooms owns_pucca_house_anywhere housing_benefit_last_20y "
+        "has_lpg_or_piped_gas",
+        "irrigated_acres dry_acres kcc_limit owns_3_or_4_wheeler",
+        "ration_card is_bpl on_pmjay_list poor_household",
+        "has_bank_account income_tax loan_defaulter barring_business_loan_5y",
+        "enrolled_schemes documents_held",
+    )
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Narrator:
-    """`as_released` tells it as version 1 did."""
-
     key: CaseKey
     book: RuleBook
     options: AdvisorOptions
-    as_released: bool
     female: bool
 
     @property
-    def language_code(self) -> str | None:
-        """None for the English of version 1."""
-        return None if self.as_released and self.options.language == "en" else self.options.language
-
-    @property
     def language(self) -> Language:
-        return load_language(self.book.folder, self.language_code)
+        return load_language(self.book.folder, self.options.language)
 
     def story(self, told: Facts, hearsay: Facts) -> str:
         """`hearsay` holds facts of other households, to be mentioned in passing."""
@@ -49,7 +60,7 @@ class Narrator:
             name, said[name] = slip
             correction = [speech.correction(name)]
         topics = []
-        for topic in speech.stream.shuffled(self.book.topics):
+        for topic in speech.stream.shuffled(_TOPICS):
             clauses = [speech.fact(name, said[name]) for name in topic if name in said]
             remarks = [speech.hearsay(name, hearsay[name]) for name in topic if name in hearsay]
             if clauses or remarks:
@@ -121,22 +132,19 @@ class _Speech:
     def slip(self) -> tuple[str, int] | None:
         """A told field, and the wrong figure that is given for it at first."""
         figures = [name for name in _SLIPS if self.told.get(name)]
-        if not figures:
+        if not figures and "age" not in self.told:
             return None
         # People misjudge an income. They get their age wrong only by forgetting a birthday.
-        if not self.narrator.as_released:
-            if figures == ["age"]:
-                self.plain.add("age")
-                return "age", self.told["age"] - 1
-            figures = [name for name in figures if name != "age"]
+        if not figures:
+            self.plain.add("age")
+            return "age", self.told["age"] - 1
         name = self.stream.choice(figures)
         value, slip = self.told[name], _SLIPS[name] * (1 + self.stream.below(2))
-        can_be_less = value - slip >= (18 if name == "age" else slip)
+        can_be_less = value >= 2 * slip
         return name, value - slip if can_be_less and self.stream.below(2) else value + slip
 
     def correction(self, name: str) -> str:
-        reported = self.voice.third_person and not self.narrator.as_released
-        apology = self.aside("other_correction" if reported else "correction")
+        apology = self.aside("other_correction" if self.voice.third_person else "correction")
         return f"{apology}: {self.fact(name, self.told[name])}"
 
     def topic(self, clauses: Sequence[str], remarks: Sequence[str]) -> str:

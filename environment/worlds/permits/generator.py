@@ -31,7 +31,7 @@ def usual_budget(options: PermitOptions) -> int:
     return (_LONGEST_WALK + 1) * errands + 2 * options.departments
 
 
-def generate(options: PermitOptions, key: CaseKey, *, old_wording: bool) -> Office:
+def generate(options: PermitOptions, key: CaseKey) -> Office:
     """Small offices recur, so an office's identity decides which split it belongs to."""
     naming, structure = key.stream("names"), key.stream("structure")
     bureaus = naming.shuffled(names.BUREAUS)[: options.departments - 1]
@@ -40,7 +40,7 @@ def generate(options: PermitOptions, key: CaseKey, *, old_wording: bool) -> Offi
     for _ in range(_MAX_DRAWS):
         if options.tiny:
             bureaus = _restocked(bureaus, naming)
-        draft = _Draft(options, structure, bureaus, *sundries, old_wording=old_wording)
+        draft = _Draft(options, structure, bureaus, *sundries)
         office = draft.office()
         if _POOLS[identity(office, named=options.tiny) % len(_POOLS)] == key.pool:
             return _staffed(office, draft, key.stream("words"))
@@ -91,10 +91,8 @@ class _Draft:
         bureaus: list[names.Bureau],
         kept_names: list[str],
         expiring_names: list[str],
-        *,
-        old_wording: bool,
     ) -> None:
-        self.options, self.stream, self.old_wording = options, stream, old_wording
+        self.options, self.stream = options, stream
         self.places = [bureau.id for bureau in bureaus]
         forms = (f"form_{number}" for number in count(2))
         self.stock = {bureau.id: chain(bureau.papers, forms) for bureau in bureaus}
@@ -208,8 +206,7 @@ class _Draft:
         for original in self.stream.shuffled(tree[1:])[: self.options.substitutes]:
             other = self._add()
             other.requires, other.keeps = original.requires, original.keeps
-            if not self.old_wording:
-                original.milestone = f"{'_or_'.join(sorted([original.name, other.name]))}_obtained"
+            original.milestone = f"{'_or_'.join(sorted([original.name, other.name]))}_obtained"
             other.milestone = original.milestone
             for group in chain.from_iterable(paper.requires for paper in tree):
                 if group == [original.name]:
@@ -230,8 +227,7 @@ def _staffed(office: Office, draft: _Draft, stream: Stream) -> Office:
         actions[place][f"ask_about_{topic}"] = (
             actions[place].pop(circle.question)._replace(says=answer)
         )
-        same_clerk = place == circle.blocked.place and not draft.old_wording
-        tips = names.OWN_TIPS if same_clerk else names.TIPS
+        tips = names.OWN_TIPS if place == circle.blocked.place else names.TIPS
         words[circle.blocked.place].append(
             stream.choice(tips).format(paper=paper, place=spoken(place), topic=spoken(topic))
         )

@@ -52,7 +52,6 @@ class PermitState(NamedTuple):
     repeats: int = 0
     words: str = ""
     events: tuple[str, ...] = ()
-    old_wording: bool = False
 
     @property
     def office(self) -> Office:
@@ -95,13 +94,13 @@ class PermitState(NamedTuple):
         return known or group
 
 
-def arrive(case: Case, *, old_wording: bool = False) -> PermitState:
+def arrive(case: Case) -> PermitState:
     office = case.office
     clerk = office.departments[office.start].clerk
     others = sorted(office.departments.keys() - {office.start}) if case.guide else []
     found = (office.start, *others)
     held = office.fresh(office.holding)
-    return PermitState(case, office.start, held, found, words=clerk, old_wording=old_wording)
+    return PermitState(case, office.start, held, found, words=clerk)
 
 
 def apply(state: PermitState, action: str) -> tuple[PermitState, str | None]:
@@ -127,7 +126,7 @@ def _serve(state: PermitState, move: Move, service: Service) -> PermitState:
     given = office.fresh(service.gives)
     held, expiries = _aged(
         {p: left for p, left in state.held.items() if p not in service.keeps and p not in given},
-        shown=() if state.old_wording else service.requires,
+        shown=service.requires,
     )
     new = [paper for paper in given if paper not in state.held or paper in office.expires]
     secrets = [name for name in service.reveals if name not in state.revealed]

@@ -1,9 +1,7 @@
 """The permit office's parts, joined to the core's interface."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
-from typing import Self
 
 from environment.core.errors import PanchayatError
 from environment.core.grade import Grade, Reason
@@ -11,7 +9,6 @@ from environment.core.rules import Json, OptionsT, Rules
 from environment.core.streams import CaseKey
 from environment.core.tools import Tool
 from environment.worlds.permits import generator, grader, moves, policies, views
-from environment.worlds.permits.explanation import explain
 from environment.worlds.permits.models import (
     NoOptions,
     PermitAction,
@@ -44,13 +41,6 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     action_model = PermitAction
     observation_model = PermitObservation
     policies = policies.POLICIES
-    old_wording = False
-
-    def with_old_wording(self) -> Self:
-        """These rules with version 1's tips, milestone names and word of an expiry."""
-        old = copy(self)
-        old.old_wording = True
-        return old
 
     def apply(self, state: PermitState, action: PermitAction) -> tuple[PermitState, str | None]:
         return moves.apply(state, action.action)
@@ -77,7 +67,7 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
         return grader.partial_credit(state)
 
     def explain(self, state: PermitState, grade: Grade) -> list[Reason]:
-        return explain(state)
+        return grader.explain(state)
 
     def working(self, observation: PermitObservation, action: Json) -> str:
         return working(observation, action["action"])
@@ -128,7 +118,7 @@ class FixedOfficeRules(_OfficeRules[NoOptions]):
         return _BYTES_A_STEP * self._budget
 
     def generate(self, options: NoOptions, key: CaseKey) -> PermitState:
-        return moves.arrive(self._case(), old_wording=self.old_wording)
+        return moves.arrive(self._case())
 
 
 class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
@@ -145,7 +135,7 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
 
     def generate(self, options: PermitOptions, key: CaseKey) -> PermitState:
         case = Case(
-            generator.generate(options, key, old_wording=self.old_wording),
+            generator.generate(options, key),
             step_cost=options.step_cost,
             guide=options.guide,
             short_rules=options.short_rules,
@@ -162,7 +152,7 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
             raise PanchayatError("bad_parameters", cause)
         if not 0 < shortest <= case.office.budget:
             raise RuntimeError(f"The generator made an office that can't be won: {key}")
-        return moves.arrive(case, old_wording=self.old_wording)
+        return moves.arrive(case)
 
     def secrets(self, start: PermitState) -> dict[str, bool]:
         """Whether each paper on the opening's notices is a decoy. Only a guide shows any."""
