@@ -20,12 +20,7 @@ class Service:
         self.metrics = Metrics()
         # Two queues, so that an episode under way never waits behind resets and rollouts.
         self.step_queue, self.job_queue = WorkQueue("steps"), WorkQueue("jobs")
-        limits = Limits(
-            settings.max_sessions,
-            settings.max_session_bytes,
-            settings.session_ttl,
-            settings.reply_bytes,
-        )
+        limits = Limits(settings.max_sessions, settings.max_session_bytes, settings.session_ttl)
         # A socket's own session ends with the socket, so no other process can ever want it.
         self.local: Store = MemoryStore(limits)
         self.shared: Store = self.local

@@ -6,46 +6,46 @@ from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    field_validator,
+)
 
 from environment.core.errors import PanchayatError
 from environment.core.registry import Registry
 from environment.loading import load_registry, warn_of_refusals
+from environment.settings import read_settings
 
+_PREFIX = "PANCHAYAT_"
 _TOKEN_PATTERN = "[!-~]+"
 _ORIGIN_PATTERN = r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+"
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix="PANCHAYAT_",
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
-        env_ignore_empty=True,
-        extra="ignore",
-    )
-
+class Settings(BaseModel):
     max_sessions: PositiveInt = 20_000
     max_session_bytes: PositiveInt = 2 * 1024**3
-    reply_bytes: PositiveInt = 16 * 1024
     session_ttl: PositiveFloat = 1800
     # Longer than a proxy keeps an idle connection, so that it never reuses a closed one.
     client_timeout: PositiveInt = 75
     max_body_bytes: PositiveInt = 4 * 1024**2
     store_url: SecretStr | None = None
     api_token: SecretStr | None = None
-    allowed_origins: Annotated[tuple[str, ...], NoDecode] = ()
+    allowed_origins: tuple[str, ...] = ()
     second_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     task_dir: Path | None = None
     seal_key: SecretStr | None = None
 
     @classmethod
     def load(cls) -> Self:
+        found = read_settings(_PREFIX)
+        given = {name.removeprefix(_PREFIX).lower(): value for name, value in found.items()}
         try:
-            settings = cls()
-        except UnicodeDecodeError:
-            raise PanchayatError("bad_settings", ".env is not UTF-8. Save it as that.") from None
+            settings = cls.model_validate(given)
         except ValidationError as error:
             problems = (
                 f"PANCHAYAT_{str(problem['loc'][0]).upper()}: "

@@ -105,8 +105,7 @@ class SessionHandle:
             return episode, render(episode)
 
         queue, parsed_size = self.service.step_queue, self.request_bytes * PARSED_GROWTH
-        if self.request_bytes > self.service.settings.reply_bytes:
-            queue.admit(parsed_size)
+        queue.admit(parsed_size)
         # A step that loses a race is played again, after the winner.
         while True:
             # Only a step that is stored counts as use, so refused ones can't hold room for ever.

@@ -6,13 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-import orjson
-
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError
 
 _EMPTY_SESSION_SIZE = 1_000
 _GRACE_SECONDS = 5
+_SHORT_ACTION = 1_000
 
 
 class Revision(NamedTuple):
@@ -48,24 +47,18 @@ class Limits(NamedTuple):
     sessions: int
     size: int
     idle_seconds: float
-    reply_size: int
 
     def size_of(self, session: Session) -> int:
-        """A running episode counts from the start as if each step had an ordinary reply."""
         if (episode := session.episode) is None:
             return _EMPTY_SESSION_SIZE
-        reserved = 0 if episode.done else episode.case.max_steps * self.reply_size
-        return episode.case.footprint + max(reserved, sum(map(len, episode.actions)))
+        return episode.case.footprint + sum(map(len, episode.actions))
 
     def is_ordinary_step(self, session: Session, over: Session | None) -> bool:
         """Such a step is never refused for room, so an episode that was admitted can finish."""
         if over is None or session.episode is None:
             return False
-        action = session.episode.actions[-1]
-        # A reply is kept as a JSON string, whose escapes are no part of its size.
-        if len(action) > self.reply_size and action.startswith(b'"'):
-            action = orjson.loads(action).encode()
-        return len(action) <= self.reply_size
+        case, action = session.episode.case, session.episode.actions[-1]
+        return len(action) <= max(_SHORT_ACTION, case.footprint // case.max_steps)
 
     def refusal(self, size: int) -> PanchayatError:
         return PanchayatError(
@@ -73,8 +66,7 @@ class Limits(NamedTuple):
             f"The server holds at most {self.sessions} sessions and {self.size} bytes of them, "
             f"and has no room for this one of {size} bytes. Try again shortly, close sessions "
             "that you have done with, or raise PANCHAYAT_MAX_SESSIONS or "
-            "PANCHAYAT_MAX_SESSION_BYTES. Each step that an episode may take counts as "
-            f"{self.reply_size} bytes: set PANCHAYAT_REPLY_BYTES to the size of your replies.",
+            "PANCHAYAT_MAX_SESSION_BYTES.",
         )
 
 

@@ -1,0 +1,30 @@
+"""The one reader of `.env`, for the server and the library. No simulation imports it."""
+
+import os
+from io import StringIO
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from environment.core.errors import PanchayatError
+
+
+def read_settings(*prefixes: str) -> dict[str, str]:
+    """The names that begin so, from the environment or else `.env`. Empty counts as not set."""
+    in_file = dotenv_values(stream=StringIO(_dot_env(prefixes)))
+    return {
+        name.upper(): value
+        for name, value in (*in_file.items(), *os.environ.items())
+        if value and name.upper().startswith(prefixes)
+    }
+
+
+def _dot_env(prefixes: tuple[str, ...]) -> str:
+    path = Path(".env")
+    try:
+        return path.read_text("utf-8-sig") if path.is_file() else ""
+    except UnicodeDecodeError as error:
+        letters = error.object.replace(b"\0", b"").upper()
+    if any(prefix.encode() in letters for prefix in prefixes):
+        raise PanchayatError("bad_settings", ".env is not UTF-8. Save it as that.")
+    return ""  # It names none of these settings, so it is another program's.
