@@ -49,6 +49,9 @@ def _settle_actions(message: Any) -> None:
             message["data"] = as_json(action)
         case {"type": "reset" | "mcp", "data": request}:
             _settle_request_actions(request)
+        case {"episodes": list(requests)}:
+            for request in requests:
+                _settle_request_actions(request)
         case _:
             _settle_request_actions(message)
 

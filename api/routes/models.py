@@ -16,6 +16,10 @@ class GraderRequest(ResetParams):
     action: Any = Field(None, description="One action, played after any in `actions`.")
 
 
+class BatchRequest(Form):
+    episodes: list[Any] = Field(max_length=4096, description="Each is a request to `/grader`.")
+
+
 class RolloutRequest(ResetParams):
     """Reset parameters with the policy to play them."""
 
@@ -78,6 +82,9 @@ class FinalGradeReply(GradeReply):
     explanation: list[dict[str, str]] = Field(
         description="Where points were lost: a `cause` and a `text` each, the costliest first."
     )
+    costs: list[dict[str, Any]] = Field(
+        description="A `name` and `points` each, which add up to 1 less the score."
+    )
 
 
 class RootStepReply(Reply):
@@ -97,3 +104,7 @@ class Envelope(Reply):
 class ErrorReply(Reply):
     detail: str = Field(description="The cause, and what to do.")
     code: str = Field(description="A stable name.")
+
+
+class BatchReply(Reply):
+    grades: list[FinalGradeReply | ErrorReply]

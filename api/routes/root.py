@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import orjson
 from fastapi import Response
 
 from api.routes import page
@@ -11,6 +12,8 @@ from api.routes.decoding import decode_action
 from api.routes.models import (
     AnyAction,
     BaselineRequest,
+    BatchReply,
+    BatchRequest,
     FinalGradeReply,
     ForkReply,
     ForkRequest,
@@ -19,10 +22,13 @@ from api.routes.models import (
     RootStepReply,
 )
 from api.routes.routing import Call, Route
+from api.routes.wire import error_json
 from api.sessions.handle import admit_reset, new_session_id
+from api.work_queue import PARSED_GROWTH
 from environment import NAME
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, unknown
+from environment.core.json_values import compact
 from environment.core.models import Observation, ResetParams, State
 from environment.core.policies import make_policy, turns
 from environment.core.registry import DEFAULT_TASKS, Registry
@@ -31,7 +37,9 @@ from environment.core.rules import Json
 T = TypeVar("T")
 ParamsT = TypeVar("ParamsT", bound=ResetParams)
 
-_POLICY_WORK_SIZE = 1_000_000  # A scripted policy may search, so its turn is always heavy work.
+_SLOW_WORK_SIZE = 1_000_000  # A scripted policy's turn, or a slice of a batch, is always heavy.
+_BATCH_SLICE = 64
+_MAX_BATCH_REPLY = 128 * 1024**2
 
 
 async def status(call: Call) -> Json | Response:
@@ -71,6 +79,14 @@ async def state(call: Call) -> Json:
     return await call.session().read(Episode.public_state)
 
 
+async def observe(call: Call) -> Json:
+    return await call.session().read(lambda episode: {"text": episode.text(whole=True)})
+
+
+async def files(call: Call) -> Json:
+    return await call.session().read(lambda episode: {"files": episode.files()})
+
+
 async def grade(call: Call) -> Json:
     return await call.session().read(_final_grade)
 
@@ -86,25 +102,42 @@ async def close(call: Call) -> None:
 
 
 async def grader(call: Call) -> Json:
-    request = _seed_0_by_default(GraderRequest.read(call.json(), "grader parameters"))
+    request = _grader_request(call.json())
     size = admit_reset(call.service, request, None, len(call.body))
     return await call.service.job_queue.run(
         size, _grade, call.service.registry, request, disconnect=call.disconnect
     )
 
 
+async def grader_batch(call: Call) -> Json:
+    episodes, queue = BatchRequest.read(call.json(), "batch").episodes, call.service.job_queue
+    queue.admit(size := _SLOW_WORK_SIZE + len(call.body) * PARSED_GROWTH)
+    grades: list[bytes] = []
+    # Each slice joins the queue anew, so others get their turns, and it ends with its client.
+    for start in range(0, len(episodes), _BATCH_SLICE):
+        some = episodes[start : start + _BATCH_SLICE]
+        grades += await queue.run(
+            size, _grade_each, call.service.registry, some, disconnect=call.disconnect
+        )
+        if sum(map(len, grades)) > _MAX_BATCH_REPLY:
+            raise PanchayatError(
+                "too_large", f"These grades are over {_MAX_BATCH_REPLY} bytes. Send fewer at once."
+            )
+    return {"grades": [orjson.Fragment(grade) for grade in grades]}
+
+
 async def baseline(call: Call) -> Json:
     request, scores = BaselineRequest.read(call.json()), {}
-    call.service.job_queue.admit(_POLICY_WORK_SIZE)
+    call.service.job_queue.admit(_SLOW_WORK_SIZE)
     for task_id in dict.fromkeys(request.task_ids):
         params = ResetParams(task_id=task_id, seed=request.seed)
-        _, scores[task_id] = await _play(call, _POLICY_WORK_SIZE, params, request.policy)
+        _, scores[task_id] = await _play(call, _SLOW_WORK_SIZE, params, request.policy)
     return scores | {"average": round(fmean(scores.values()), 6)}
 
 
 async def rollout(call: Call) -> Json:
     request = _seed_0_by_default(RolloutRequest.read(call.json()))
-    size = _POLICY_WORK_SIZE + admit_reset(call.service, request, None, len(call.body))
+    size = _SLOW_WORK_SIZE + admit_reset(call.service, request, None, len(call.body))
     call.service.job_queue.admit(size)
     end, score = await _play(call, size, request, request.policy)
     return {"actions": end.replay()["actions"][end.restored_steps :], "score": score}
@@ -134,6 +167,21 @@ def _grade(registry: Registry, request: GraderRequest) -> Json:
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
     return _final_grade(episode)
+
+
+def _grade_each(registry: Registry, episodes: list[Any]) -> list[bytes]:
+    grades = []
+    for fields in episodes:
+        try:
+            grade = _grade(registry, _grader_request(fields))
+        except PanchayatError as error:
+            grade = error_json(error)
+        grades.append(compact(grade))
+    return grades
+
+
+def _grader_request(fields: object) -> GraderRequest:
+    return _seed_0_by_default(GraderRequest.read(fields, "grader parameters"))
 
 
 def _final_grade(episode: Episode) -> Json:
@@ -205,6 +253,14 @@ ROUTES = (
     ),
     Route(
         "GET",
+        "/observe",
+        observe,
+        "Get the rules and the whole present situation as text. Takes no step",
+        parameters=["X-Session-Id"],
+    ),
+    Route("GET", "/files", files, "Get the task's files, if any", parameters=["X-Session-Id"]),
+    Route(
+        "GET",
         "/grade",
         grade,
         "Grade the session's episode as if it ended here. The episode goes on",
@@ -229,6 +285,15 @@ ROUTES = (
         body=GraderRequest,
         example={"task_id": "easy", "seed": 0, "action": _PLAN},
         reply=FinalGradeReply,
+    ),
+    Route(
+        "POST",
+        "/grader/batch",
+        grader_batch,
+        "Grade many episodes, in order. A bad one gets an error in the place of its grade",
+        body=BatchRequest,
+        example={"episodes": [{"task_id": "easy", "seed": 0, "actions": [_PLAN]}, {"seed": -1}]},
+        reply=BatchReply,
     ),
     Route(
         "POST",

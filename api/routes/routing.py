@@ -16,7 +16,7 @@ from starlette.requests import ClientDisconnect
 
 from api.routes.access import check_origin, is_trusted, unauthorized
 from api.routes.decoding import decode
-from api.routes.wire import check_size, refusal_for
+from api.routes.wire import check_size, error_json, refusal_for
 from api.service import Service
 from api.sessions.handle import DEFAULT_SESSION, SessionHandle, checked_session_id
 from api.work_queue import ClientGoneError, DisconnectWatch, never_disconnects
@@ -133,7 +133,7 @@ def refusal(error: PanchayatError, request_headers: Mapping[str, str]) -> Respon
         headers["Retry-After"] = _RETRY_AFTER_SECONDS
     elif status == 401:
         headers = challenge(request_headers)
-    return json_response({"detail": error.detail, "code": error.code}, status, headers)
+    return json_response(error_json(error), status, headers)
 
 
 async def _read_body(request: Request, limit: int) -> bytes:

@@ -42,6 +42,10 @@ def refusal_for(code: str) -> Refusal:
     return _REFUSALS.get(code, Refusal(400, "EXECUTION_ERROR"))
 
 
+def error_json(error: PanchayatError) -> Json:
+    return {"detail": error.detail, "code": error.code}
+
+
 def check_size(size: int, limit: int) -> None:
     if size > limit:
         raise PanchayatError(

@@ -137,6 +137,9 @@ class Episode:
     def _how_to_act(self) -> str:
         return self.rules.how_to_act(self.state, self.params.act_with == "tools")
 
+    def files(self) -> dict[str, str]:
+        return dict(self.rules.files(self.state))
+
     def final_grade(self) -> Grade:
         """The grade if the episode ends here."""
         return self.rules.grade(self.state, True)

@@ -41,10 +41,10 @@ def decode(text: str | bytes) -> tuple[Any, list[RepeatedKey]]:
 def encode(value: object) -> bytes:
     """Raises `ValueError` for a model's mistake, and `PanchayatError` for a program's."""
     with suppress(TypeError):
-        quick = orjson.dumps(value, default=plain)
+        quick = compact(value)
         # orjson writes NaN as null, so only a value with no null in it is surely itself.
         if b"null" not in quick and quick.count(b"[") + quick.count(b"{") <= MAX_NESTING:
-            return bytes(memoryview(quick))  # Without the spare room of orjson's buffer.
+            return quick
     if _too_deep(value):
         raise ValueError(TOO_DEEP)
     try:
@@ -52,9 +52,14 @@ def encode(value: object) -> bytes:
     except TypeError as error:
         raise PanchayatError("malformed_action", f"The action is not JSON: {error}.") from None
     try:
-        return bytes(memoryview(orjson.dumps(orjson.loads(text.encode(errors="replace")))))
+        return compact(orjson.loads(text.encode(errors="replace")))
     except orjson.JSONDecodeError:
         raise ValueError("The JSON holds a number that is not finite.") from None
+
+
+def compact(value: object) -> bytes:
+    """JSON that is to be kept, without the spare room of orjson's buffer."""
+    return bytes(memoryview(orjson.dumps(value, default=plain)))
 
 
 def plain(value: object) -> object:

@@ -32,6 +32,14 @@ class Env(ABC):
         """Play a pydantic model, a dict or a model's raw text."""
 
     @abstractmethod
+    def observe(self) -> str:
+        """The rules and the whole present situation as text, for the policy. Takes no step."""
+
+    @abstractmethod
+    def files(self) -> dict[str, str]:
+        """File name -> text, for a policy with a sandbox. Most tasks have none."""
+
+    @abstractmethod
     def state(self) -> State:
         """The state, for the trainer: its `replay` has the seed."""
 

@@ -37,6 +37,12 @@ class LocalEnv(Env):
         reward, _, info = episode.outcome()
         return Step(self._show(episode), reward, episode.done, _copied(info))
 
+    def observe(self) -> str:
+        return self._live().text(whole=True)
+
+    def files(self) -> dict[str, str]:
+        return self._live().files()
+
     def state(self) -> State:
         episode = self._live()
         return episode.rules.state_model.model_validate_json(orjson.dumps(episode.public_state()))

@@ -71,6 +71,14 @@ class RemoteSession:
         reply = yield from self._call("POST", f"/{world.name}/step", body, key)
         return Step(self._show(reply), reply["reward"], reply["done"], reply["metadata"])
 
+    def observe(self) -> Operation[str]:
+        self._live_task()
+        return str((yield from self._call("GET", "/observe"))["text"])
+
+    def files(self) -> Operation[dict[str, str]]:
+        self._live_task()
+        return dict((yield from self._call("GET", "/files"))["files"])
+
     def state(self) -> Operation[State]:
         model = self._live_task().rules.state_model
         return model.model_validate((yield from self._call("GET", "/state")))

@@ -72,6 +72,12 @@ class _RemoteEnv(Env):
     def step(self, action: Any) -> Step:
         return self._run(self._session.step(action))
 
+    def observe(self) -> str:
+        return self._run(self._session.observe())
+
+    def files(self) -> dict[str, str]:
+        return self._run(self._session.files())
+
     def state(self) -> State:
         return self._run(self._session.state())
 
@@ -127,6 +133,12 @@ class AsyncEnv:
 
     async def step(self, action: Any) -> Step:
         return await self._run(self._session.step(action))
+
+    async def observe(self) -> str:
+        return await self._run(self._session.observe())
+
+    async def files(self) -> dict[str, str]:
+        return await self._run(self._session.files())
 
     async def state(self) -> State:
         return await self._run(self._session.state())
