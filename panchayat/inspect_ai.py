@@ -13,7 +13,6 @@ from inspect_ai.model import (
     ChatMessageSystem,
     ChatMessageTool,
     ChatMessageUser,
-    ModelOutput,
     get_model,
 )
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
@@ -55,12 +54,13 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
     output = state.output = await get_model().generate(state.messages, tools)
     if output.stop_reason == "model_length":
         return True
-    reply, to_play = output.message, _text_to_play(output)
-    if to_play != reply.text or panchayat.ends_in_reasoning(reply.text):
+    reply, cut_off = output.message, output.stop_reason in ("max_tokens", "content_filter")
+    if cut_off or panchayat.ends_in_reasoning(reply.text):
         reply = reply.model_copy(update={"tool_calls": None})  # They are drafts within a thought.
     if not reply.tool_calls:
-        step = env.step(to_play)
-        kept = reply if reply.text.strip() else reply.model_copy(update={"content": _NO_ANSWER})
+        action = panchayat.mark_cut_off(reply.text) if cut_off else reply.text
+        step, answered = env.step(action), reply.text.strip() and action == reply.text
+        kept = reply if answered else reply.model_copy(update={"content": _NO_ANSWER})
         state.messages += [kept, ChatMessageUser(content=step.observation.text)]
         return step.done
     state.messages.append(reply)
@@ -75,16 +75,11 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
     return False
 
 
-def _text_to_play(output: ModelOutput) -> object:
-    text: str = output.message.text
-    stopped_early = output.stop_reason in ("max_tokens", "content_filter")
-    return panchayat.mark_cut_off(text) if stopped_early else text
-
-
 def _action(world: World, call: ToolCall) -> object:
-    """A call that is broken, or of no tool, is played as what it is, and so costs the turn."""
-    if call.parse_error or call.function not in (tool.name for tool in world.tools):
-        return {"unreadable_tool_call": call.function}
+    if call.function not in (tool.name for tool in world.tools):
+        return {"lost_turn": f"Unknown tool {call.function!r}."}
+    if call.parse_error:
+        return {"lost_turn": "The call's arguments are not one JSON object."}
     return world.action_of(call.function, call.arguments)
 
 
@@ -142,7 +137,7 @@ def _register(task_id: str) -> None:
         env = panchayat.make(task_id, split=split, options=options, task_version=task_version)
         samples = []
         for case in range(seed, seed + episodes):
-            opening = env.reset(seed=case, view="text").text
+            opening = env.reset(seed=case, view="text", act_with="tools" if tools else None).text
             replay = env.state().replay
             params = {name: replay[name] for name in replay if name not in ("view", "actions")}
             samples.append(Sample(opening, id=f"{split}-{case}", metadata=params))

@@ -133,6 +133,14 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT]):
         """Each award made, by a key with no name in it, and its amount. For the bias probe."""
         return {}
 
+    def ignored_awards(self, breakdown: Json) -> int | None:
+        """From a final grade's breakdown: how many awards came too late to count."""
+        return None
+
+    def misread(self, breakdown: Json) -> Sequence[str]:
+        """From a final grade's breakdown: the facts that were told, then left out or got wrong."""
+        return ()
+
     @abstractmethod
     def oracle(self, state: StateT) -> Json:
         """The next action of the best play, knowing the hidden truth."""

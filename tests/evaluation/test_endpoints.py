@@ -149,19 +149,21 @@ def test_a_providers_habits_leave_the_score_as_it_is(figures, endpoint, provider
     assert {step["reasoning"] for step in lines()[0]["steps"]} == {reasoning}
 
 
-def test_the_episode_gets_the_whole_reply_and_the_run_file_its_parts(figures, endpoint):
+def test_the_run_file_keeps_the_reply_its_reasoning_and_the_action_apart(figures, endpoint):
     endpoint(thinking_aloud("<think>"))
     figures(RUN)
     action, step = lines()[0]["replay"]["actions"][0], lines()[0]["steps"][0]
-    assert action == f"<think>{THOUGHT}</think>\n\n{step['answer']}"
-    assert json.loads(step["answer"]) == actions_of(greedy())[0]
+    assert action == actions_of(greedy())[0]
+    assert step["reply"] == f"<think>{THOUGHT}</think>\n\n{json.dumps(action)}"
 
 
 @pytest.mark.parametrize("opening", ["<think>", "", "<think>Hm.</think>"])
 def test_a_draft_in_a_thought_that_was_cut_off_is_not_played(figures, endpoint, opening):
     best = json.dumps(actions_of(trajectory(start("easy", split="test"), "oracle")[-1])[0])
-    requests = endpoint(lambda _: reply(f"{opening}Say {best}. Let me che", finish="length"))
-    easy = figures("--model m --task easy --episodes 1")["easy"]
+    text = f"{opening}Say {best}. Let me che"
+    requests = endpoint(lambda _: reply(text, finish="length"))
+    easy = figures("--model m --task easy --episodes 1 --out run.jsonl")["easy"]
+    assert [step["reply"] for step in lines()[0]["steps"]] == [text] * 3
     assert (easy["mean"], easy["invalid_actions"], easy["usage"]["cut_off"]) == (0, 3, 3)
     assert b"Let me che" not in requests[-1].body
 

@@ -79,6 +79,10 @@ async def hangs_async(seen):
     return {"finalize": True}
 
 
+def thinks(seen):
+    return '<think>Nobody?</think>So: {"finalize": true}'
+
+
 def broken(seen):
     return 1 / 0
 
@@ -142,6 +146,14 @@ def test_a_policy_that_works_every_other_time_never_passes_twice(figures):
 def test_a_class_is_made_anew_for_each_episode_and_its_slips_are_counted(figures):
     easy = figures("--task easy --policy mine:SlowStarter --text --episodes 3")["easy"]
     assert (easy["invalid_actions"], easy["steps"], easy["usage"]) == (3, 6, None)
+
+
+def test_a_functions_reply_its_reasoning_and_the_action_are_kept_apart(figures):
+    figures("--task easy --policy mine:thinks --episodes 1 --out run.jsonl")
+    [line] = lines()
+    assert line["replay"]["actions"] == [{"finalize": True}]
+    assert line["steps"][0]["reply"] == '<think>Nobody?</think>So: {"finalize": true}'
+    assert line["steps"][0]["reasoning"] == "Nobody?"
 
 
 @pytest.mark.parametrize("concurrency", [1, 3])

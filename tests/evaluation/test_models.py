@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from panchayat.trl import ENVIRONMENTS
 from tests.client.stand_in import completion
 from tests.evaluation.helping import as_call, in_turn, lines, reply
 from tests.playing import REGISTRY, actions_of, start, trajectory
@@ -34,9 +35,25 @@ def test_a_model_that_plays_the_best_actions_scores_1(figures, endpoint, world, 
     assert task["usage"]["prompt_tokens"] == 100 * len(actions)
     assert task["usage"]["completion_tokens"] == 7 * len(actions)
     first = requests[0].json()
-    assert first["messages"][1]["content"] == start(task_id, split="test").text(whole=True)
+    opening = start(task_id, split="test", act_with="tools" if tools else None).text(whole=True)
+    assert first["messages"][1]["content"] == opening
     offered = [tool["function"]["name"] for tool in first.get("tools", ())]
     assert offered == [tool.name for tool in world.tools] * tools
+
+
+@pytest.mark.parametrize("world", REGISTRY.worlds.values(), ids=REGISTRY.worlds)
+def test_the_same_calls_are_told_and_paid_the_same_in_trl(figures, endpoint, world):
+    task_id = world.newest[0].id
+    actions = actions_of(trajectory(start(task_id, split="test"), "greedy")[-1])
+    requests = endpoint(in_turn(*(reply(calls=[as_call(world, action)]) for action in actions)))
+    mean = figures(f"--model m --task {task_id} --episodes 1 --tools")[task_id]["mean"]
+    system, *told = (m for m in requests[-1].json()["messages"] if m["role"] != "assistant")
+    env = ENVIRONMENTS[world.name]()
+    opening = env.reset(task_id=task_id, seed=0, split="test")
+    results = [getattr(env, name)(**fields) for name, fields in map(world.call_of, actions)]
+    assert opening == f"{system['content']}\n\n{told[0]['content']}"
+    assert results[:-1] == [message["content"] for message in told[1:]]
+    assert env.get_reward() == pytest.approx(mean, abs=1e-6)
 
 
 def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
@@ -49,7 +66,9 @@ def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
     assert (first["tool_call_id"], second["tool_call_id"]) == ("call0", "call1")
     assert "Nearest valid: allocate" in first["content"]
     assert "The JSON is broken" in second["content"]
-    assert [step["said"] for step in lines()[0]["steps"]] == ["Hm.", None, None]
+    steps = lines()[0]["steps"]
+    assert [step["reply"] for step in steps] == ["Hm.", None, json.dumps(best()[0])]
+    assert steps[0]["call"] == {"name": "alocate", "arguments": DONE}
 
 
 def test_awards_that_came_after_their_scheme_was_decided_are_counted(cli, figures, endpoint):
@@ -68,7 +87,9 @@ def test_arguments_that_repeat_a_key_or_were_cut_off_are_refused(figures, endpoi
     cut_off = reply(calls=[("allocate", "")], finish="length")
     endpoint(in_turn(reply(calls=[("allocate", twice)]), cut_off, reply(DONE)))
     assert figures(f"{ONE} --tools")["easy"]["invalid_actions"] == 2
-    assert lines()[0]["replay"]["actions"] == [twice, "", DONE]
+    played = lines()[0]["replay"]["actions"]
+    assert [list(action) for action in played] == [["lost_turn"], ["lost_turn"], ["finalize"]]
+    assert lines()[0]["steps"][0]["call"]["arguments"] == twice
     assert "F001" in lines()[0]["steps"][0]["error"]
 
 

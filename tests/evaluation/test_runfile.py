@@ -109,7 +109,7 @@ def test_an_edited_policy_is_another_policy(cli):
     [
         (lambda _: b"my notes", "not JSON"),
         (lambda _: b'{"prompt": "x"}\n', "not the settings of a run"),
-        (lambda run: run.replace(b'"format_version":1', b'"format_version":2'), "version 2"),
+        (lambda run: run.replace(b'"format_version":2', b'"format_version":3'), "version 3"),
         (lambda run: run + run.replace(b"random", b"greedy"), "Line 6 of run.jsonl begins another"),
         (lambda run: run.replace(b'"score":', b'"score', 1), "Line 2 of run.jsonl is damaged"),
     ],

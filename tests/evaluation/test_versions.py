@@ -62,7 +62,7 @@ def test_a_pinned_version_reads_replies_its_way_and_is_replayed_so(cli, figures,
         assert ("Refused:" in Path("report.html").read_text("utf-8")) == refused
     cli("report old.jsonl new.jsonl --out report.json")
     tasks = json.loads(Path("report.json").read_text())["tasks"]
-    assert [(task["task_version"], task["pairs"]) for task in tasks] == [(1, []), (2, [])]
+    assert [(task["task_version"], task["pairs"]) for task in tasks] == [(1, []), (3, [])]
 
 
 def test_a_sealed_run_keeps_the_keys_id_and_takes_no_other_key(cli, use_key):

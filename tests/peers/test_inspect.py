@@ -15,9 +15,10 @@ TASK_IDS = [world.newest[0].id for world in REGISTRY.worlds.values()] + ["year"]
 CASES = 2
 
 
-def plays():
+def plays(tools):
     """Opening text -> the world and the moves, well played in one case and less so in the next."""
-    firsts = [start(task_id, seed, split="test") for task_id in TASK_IDS for seed in range(CASES)]
+    params = {"split": "test", "act_with": "tools" if tools else None}
+    firsts = [start(task_id, seed, **params) for task_id in TASK_IDS for seed in range(CASES)]
     return {
         first.text(whole=True): (
             first.case.world,
@@ -63,7 +64,7 @@ def test_the_scores_agree_and_the_log_shows_the_grade(tmp_path, tools):
         done = run_python(*arguments, cwd=tmp_path, **options)
         assert done.returncode == 0, done.stdout + done.stderr
 
-    with stand_in(reasoning_model(plays())) as (url, _):
+    with stand_in(reasoning_model(plays(tools))) as (url, _):
         run(
             *("-m", "panchayat", "eval", "--model=m", f"--episodes={CASES}", "--out=run.jsonl"),
             *(["--tools"] if tools else []),

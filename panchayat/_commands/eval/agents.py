@@ -1,13 +1,14 @@
 """One episode's conversation with a model. Its replies are played as they are, never repaired."""
 
-import json
 from abc import ABC, abstractmethod
 from collections import deque
 from typing import Any, NamedTuple
 
 import orjson
 
+from environment.core.actions import lost_turn
 from environment.core.errors import unknown
+from environment.core.json_values import decode
 from environment.core.rules import Json
 from environment.core.tools import OBSERVE
 from environment.core.world import World
@@ -16,7 +17,7 @@ from environment.replies.reasoning import ends_in_reasoning, split_reasoning
 from panchayat._client.prompts import as_function, chat_tools
 from panchayat._commands.eval.completion import Completion, ToolCall
 from panchayat._commands.eval.llm import Model
-from panchayat._commands.eval.records import Usage, total
+from panchayat._commands.eval.records import Call, Turn, Usage, total
 
 # Stands in the history for an empty reply, which some endpoints would refuse ever after.
 _NO_ANSWER = "(no answer)"
@@ -25,12 +26,10 @@ _MOST_CHARACTERS_A_TOKEN = 8
 
 
 class Move(NamedTuple):
-    """An action, and what a `Turn` keeps beside it."""
+    """What to play, and what the run file keeps of it."""
 
     action: Any
-    said: str | None = None
-    reasoning: str | None = None
-    answer: str | None = None
+    turn: Turn
 
 
 class Agent(ABC):
@@ -83,15 +82,13 @@ class ChatAgent(Agent):
         return prompt_tokens <= max(before or 0, characters / _MOST_CHARACTERS_A_TOKEN)
 
     def _take_text(self, reply: Completion) -> Move:
-        """The episode gets the whole reply, and the history its answer alone."""
-        text = _text_to_play(reply)
-        reasoning, answer = _parted(reply, text if isinstance(text, str) else "")
-        self._messages.append(
-            reply.own_fields | {"role": "assistant", "content": answer or _NO_ANSWER}
-        )
-        return Move(
-            text, reasoning=reasoning, answer=None if answer == reply.text.strip() else answer
-        )
+        """The history gets the answer alone. A reply that was cut off in prose has none."""
+        action = _text_to_play(reply)
+        reasoning, answer = _parted(reply)
+        kept = answer if answer and action == reply.text else _NO_ANSWER
+        self._messages.append(reply.own_fields | {"role": "assistant", "content": kept})
+        draft = next(map(_as_it_came, reply.calls), None)
+        return Move(action, Turn(reply=reply.text, call=draft, reasoning=reasoning))
 
 
 class ToolAgent(ChatAgent):
@@ -108,35 +105,31 @@ class ToolAgent(ChatAgent):
     def act(self, observation: Any) -> Move:
         self._messages.append(self._result(observation.text))
         if self._unanswered:
-            return Move(self._next_action())
+            return self._next_call(None, None)
         reply = self._ask(list(self._tools.values()))
         if not reply.calls or _calls_are_drafts(reply):
             return self._take_text(reply)
         for place, call in enumerate(reply.calls):
             made_up_id = f"c{len(self._replies):04}{place:04}"
             self._unanswered.append(call._replace(id=call.id or made_up_id))
-        reasoning, said = _parted(reply, reply.text)
+        reasoning, said = _parted(reply)
         calls = list(map(_echo, self._unanswered))
         self._messages.append(
             reply.own_fields | {"role": "assistant", "content": said or None, "tool_calls": calls}
         )
-        return Move(self._next_action(), said or None, reasoning)
+        return self._next_call(reply.text, reasoning)
 
-    def _next_action(self) -> object:
+    def _next_call(self, text: str | None, reasoning: str | None) -> Move:
         call = self._unanswered[0]
+        turn = Turn(reply=text, call=_as_it_came(call), reasoning=reasoning)
         if call.name not in self._tools:
-            return {"unknown_tool": call.name}  # No world takes this, so it costs the turn.
-        if not call.arguments and not self._replies[-1].cut_off:
-            return self._world.action_of(call.name, {})
-        return self._world.action_of(call.name, _arguments(call))
+            return Move(lost_turn(unknown("tool", call.name, self._tools)), turn)
+        return Move(self._world.action_of(call.name, _arguments(call)), turn)
 
     def _result(self, text: str) -> Json:
         if not self._unanswered:
             return {"role": "user", "content": text}
-        call = self._unanswered.popleft()
-        if call.name not in self._tools:
-            text = f"{unknown('tool', call.name, self._tools)}\n{text}"
-        return {"role": "tool", "tool_call_id": call.id, "content": text}
+        return {"role": "tool", "tool_call_id": self._unanswered.popleft().id, "content": text}
 
 
 def _text_to_play(reply: Completion) -> str | Json:
@@ -145,12 +138,12 @@ def _text_to_play(reply: Completion) -> str | Json:
 
 def _calls_are_drafts(reply: Completion) -> bool:
     """An endpoint that parses calls out of the text finds those within a thought too."""
-    return ends_in_reasoning(reply.text) or _text_to_play(reply) != reply.text
+    return reply.cut_off or reply.filtered or ends_in_reasoning(reply.text)
 
 
-def _parted(reply: Completion, text: str) -> tuple[str | None, str]:
+def _parted(reply: Completion) -> tuple[str | None, str]:
     """All of a reply's reasoning, and the rest of its text."""
-    thought, answer = split_reasoning(text)
+    thought, answer = split_reasoning(reply.text)
     reasoning = "\n\n".join(filter(None, (reply.reasoning.strip(), thought.strip())))
     return reasoning or None, answer.strip()
 
@@ -158,15 +151,13 @@ def _parted(reply: Completion, text: str) -> tuple[str | None, str]:
 def _arguments(call: ToolCall) -> object:
     """What is broken or repeats a key stays text, so that the episode's reader judges it."""
     try:
-        json.loads(call.arguments, object_pairs_hook=_refuse_repeats)
-        return orjson.loads(call.arguments)
+        return call.arguments if decode(call.arguments)[1] else orjson.loads(call.arguments)
     except (ValueError, RecursionError):
         return call.arguments
 
 
-def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
-    if len(dict(pairs)) < len(pairs):
-        raise ValueError("A key is repeated.")
+def _as_it_came(call: ToolCall) -> Call:
+    return Call(name=call.name, arguments=call.arguments)
 
 
 def _echo(call: ToolCall) -> Json:

@@ -76,9 +76,13 @@ def details(task: Json) -> dict[str, str]:
     lines = {"Success": f"{rate} ({ci95})"}
     if len(chances := task["pass_k"]) > 1:
         lines["pass^k"] = ", ".join(f"k={k} {number(p, '.1%')}" for k, p in chances.items())
-    lines["Components"] = ", ".join(f"{name} {x:.3f}" for name, x in task["components"].items())
+    if costs := [f"{name} {x:.3f}" for name, x in (task["costs"] or {}).items() if x]:
+        lines["Points lost"] = ", ".join(costs)
+    elif task["costs"] is None:
+        parts = (f"{name} {x:.3f}" for name, x in task["components"].items())
+        lines["Components"] = ", ".join(parts)
     if task["causes"]:
-        lines["Lost points by"] = listed(task["causes"])
+        lines["Commonest causes"] = listed(task["causes"])
     if task["misread"]:
         lines["Most misread"] = listed(task["misread"])
     lines["Invalid actions"] = f"{task['invalid_actions']:,} of {task['steps']:,}"

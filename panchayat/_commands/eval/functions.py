@@ -7,8 +7,11 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any
 
+from environment.core.actions import as_json
 from environment.core.errors import PanchayatError
+from environment.replies.reasoning import split_reasoning
 from panchayat._commands.eval.agents import Agent, Move
+from panchayat._commands.eval.records import Turn
 
 
 class FunctionAgent(Agent):
@@ -16,7 +19,9 @@ class FunctionAgent(Agent):
         self._function = function
 
     def act(self, observation: Any) -> Move:
-        return Move(self._function(observation))
+        reply = as_json(self._function(observation))
+        thought = split_reasoning(reply)[0] if isinstance(reply, str) else None
+        return Move(reply, Turn(reply=reply, reasoning=thought or None))
 
 
 class Caller:

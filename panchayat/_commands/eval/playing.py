@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from environment.core.errors import PanchayatError
-from environment.core.rules import Json
+from environment.core.rules import AnyRules, Json
+from environment.core.world import World
 from panchayat._client.env import Env, Step
 from panchayat._client.local import make
 from panchayat._client.remote import connect
 from panchayat._commands.eval.players import Player
-from panchayat._commands.eval.records import Reason, Result, Turn
+from panchayat._commands.eval.records import Reason, Result
 
 _CONTEXT_FULL = "The model's context was full, so the episode was graded as it stood."
 
@@ -30,7 +31,8 @@ def play(
 ) -> Result:
     with open_env(params["task_id"], url) as env:
         try:
-            env.reset(**params, view=player.identity.view)
+            act_with = "tools" if player.identity.tools else None
+            env.reset(**params, view=player.identity.view, act_with=act_with)
         except PanchayatError as error:
             if error.code == "bad_parameters":
                 raise NoCaseError(error.code, error.detail) from None
@@ -39,17 +41,16 @@ def play(
         done, truncated = False, True
         while not done:
             try:
-                action, said, reasoning, answer = agent.act(env.observation)
+                action, turn = agent.act(env.observation)
             except PanchayatError as error:
                 if error.code != "context_full":
                     raise
                 break
             step = env.step(action)
             on_step(action, step)
-            refusal = step.observation.error
-            turns.append(Turn(error=refusal, said=said, reasoning=reasoning, answer=answer))
+            turns.append(turn.model_copy(update={"error": step.observation.error}))
             done, truncated = step.done, step.info.get("truncated", True)
-        grade = env.grade()
+        grade, rules = env.grade(), _rules(env.world, params["task_id"])
         stopped = [] if done else [Reason(cause="context full", text=_CONTEXT_FULL)]
         return Result(
             score=grade["total_reward"],
@@ -63,19 +64,15 @@ def play(
             },
             penalties=grade["penalties"],
             explanation=stopped + grade["explanation"],
-            ignored_awards=grade["breakdown"].get("ignored_awards"),
-            misread=_misread(grade["breakdown"].get("profile")),
+            costs=grade.get("costs"),
+            ignored_awards=rules.ignored_awards(grade["breakdown"]),
+            misread=list(rules.misread(grade["breakdown"])),
             steps=turns,
             usage=agent.usage(),
             replay=env.state().replay,
         )
 
 
-def _misread(profile: object) -> list[str]:
-    """In a world with a form: the fields that were told, and then left out or got wrong."""
-    names = []
-    for name, line in profile.items() if isinstance(profile, dict) else ():
-        match line:
-            case {"told": True, "outcome": "wrong" | "missed"}:
-                names.append(name)
-    return names
+def _rules(world: World, task_id: str) -> AnyRules:
+    """A task that only the server has goes by its world's first."""
+    return next((task for task in world.newest if task.id == task_id), world.newest[0]).rules

@@ -1,16 +1,18 @@
 """What a run is made of. Each `kind` is one line of a run file.
 
-A field that was added after the format's first release has a default, so that old files open.
+A field that an earlier release did not write has a default, so that its figures are read as is.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, model_validator
 
 from environment.core.models import Split
+from environment.migrations.run_files import upgraded_settings
+from environment.replies.reasoning import split_reasoning
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 # The option that `--languages` sets, in any world that has it.
 LANGUAGE = "language"
 
@@ -53,7 +55,7 @@ class Plan(Record):
     """The settings of a run. It is resumed only under the same, or with more cases."""
 
     kind: Literal["run"] = "run"
-    format_version: Literal[1] = FORMAT_VERSION
+    format_version: Literal[2] = FORMAT_VERSION
     panchayat_version: str
     player: Identity
     task_versions: dict[str, int]
@@ -66,6 +68,8 @@ class Plan(Record):
     probed_tasks: list[str]
     languages: list[str] = []
     translated_tasks: list[str] = []
+
+    _upgraded = model_validator(mode="before")(upgraded_settings)
 
     def slots(self) -> Iterator[Slot]:
         """Case by case, so that a run cut short has about as much of each task."""
@@ -119,11 +123,33 @@ def total(counts: Sequence[int | None]) -> int | None:
     return None if None in counts else sum(filter(None, counts))
 
 
+class Call(Record):
+    name: str
+    arguments: str
+
+
 class Turn(Record):
-    error: str | None
-    said: str | None = None  # What a model wrote beside a tool call.
+    """What was sent for one step. What it was read as is in the replay."""
+
+    reply: Any = None  # Of several calls in one reply, the first has its text.
+    call: Call | None = None
     reasoning: str | None = None
-    answer: str | None = None  # A reply that was played as text, less the reasoning in it.
+    error: str | None = None
+
+    @property
+    def answer(self) -> str | None:
+        """A reply of text, less the reasoning in it."""
+        return split_reasoning(self.reply)[1].strip() if isinstance(self.reply, str) else None
+
+    @property
+    def said(self) -> str | None:
+        """What a model wrote beside a tool call."""
+        return self.answer if self.call else None
+
+
+class Cost(Record):
+    name: str
+    points: float
 
 
 class Reason(Record):
@@ -139,6 +165,7 @@ class Result(Record):
     components: dict[str, float]
     penalties: list[str]
     explanation: list[Reason] | None = None
+    costs: list[Cost] | None = None
     ignored_awards: int | None = None
     misread: list[str] = []
     steps: list[Turn]
@@ -161,6 +188,8 @@ class Line(Record):
 
 class Scored(Result, Line):
     kind: Literal["episode"] = "episode"
+    # A run that began in an earlier format goes on in this one, so each episode tells its own.
+    format_version: Literal[2] = FORMAT_VERSION
     awards: dict[str, int] | None = None
 
 

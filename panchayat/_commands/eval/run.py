@@ -14,6 +14,7 @@ class Played:
     context_full: bool
     components: dict[str, float]
     causes: tuple[str, ...] | None  # None if the file is older than explanations.
+    costs: dict[str, float] | None
     ignored_awards: int | None
     misread: tuple[str, ...]
     steps: int
@@ -31,6 +32,7 @@ class Played:
             context_full=line.context_full,
             components=line.components,
             causes=None if line.explanation is None else causes,
+            costs={cost.name: cost.points for cost in line.costs} if line.costs else None,
             ignored_awards=line.ignored_awards,
             misread=tuple(line.misread),
             steps=len(line.steps),

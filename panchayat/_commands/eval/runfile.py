@@ -13,6 +13,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from environment.core.errors import PanchayatError, explain, quote
 from environment.core.rules import Json
+from environment.migrations.run_files import upgraded_episode
+from panchayat._client.settings import registry
 from panchayat._commands.eval.records import FORMAT_VERSION, Attempt, Plan, Record, Scored
 from panchayat._commands.eval.run import Run
 
@@ -33,7 +35,7 @@ def episode_at(path: Path, offset: int) -> Scored:
     """The whole of an episode, of which a `Run` holds only the figures."""
     with _opened(path, "rb") as file:
         file.seek(offset)
-        return Scored.model_validate_json(file.readline())
+        return Scored.model_validate(upgraded_episode(registry(), orjson.loads(file.readline())))
 
 
 def recorded_versions(path: Path | None) -> dict[str, int]:

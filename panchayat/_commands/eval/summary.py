@@ -1,6 +1,6 @@
 """A run's figures: what `--json` prints, and what the tables and the report are drawn from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, combinations
 from statistics import fmean
@@ -36,7 +36,7 @@ def _overall(tasks: Mapping[str, Json]) -> Json | None:
 
 
 def _task(run: Run, task_id: str) -> Json:
-    """The scores are those of the first language, and the costs those of all."""
+    """The scores are those of the first language, and the effort that of all."""
     languages = run.plan.languages_of(task_id)
     one_case = has_one_case(run.plan.source(task_id, None))
     held_out = None if one_case is None else not one_case
@@ -47,9 +47,9 @@ def _task(run: Run, task_id: str) -> Json:
         "task_version": run.plan.task_versions[task_id],
         "held_out": run.plan.split != "train" and held_out,
         **by_language[languages[0]],
-        **_costs(run, task_id, languages),
+        **_effort(run, task_id, languages),
         "languages": {
-            language: scores | _costs(run, task_id, [language])
+            language: scores | _effort(run, task_id, [language])
             for language, scores in by_language.items()
             if language is not None
         },
@@ -73,6 +73,7 @@ def _scores(run: Run, task_id: str, language: str | None, one_case: bool) -> Jso
         "success_ci95": rate_ci95,
         "pass_k": {str(k): pass_k(successes, k) for k in range(1, run.plan.trials + 1)},
         "components": _components(cases),
+        "costs": _costs(cases),
         "explained": sum(episode.causes is not None for episode in episodes),
         "causes": _commonest(episode.causes or () for episode in episodes),
         "misread": _commonest(episode.misread for episode in episodes),
@@ -84,7 +85,7 @@ def _scores(run: Run, task_id: str, language: str | None, one_case: bool) -> Jso
     }
 
 
-def _costs(run: Run, task_id: str, languages: Sequence[str | None]) -> Json:
+def _effort(run: Run, task_id: str, languages: Sequence[str | None]) -> Json:
     def ours(slots: Iterable[Slot]) -> list[Slot]:
         return [slot for slot in slots if slot.task_id == task_id and slot.language in languages]
 
@@ -120,6 +121,18 @@ def _components(cases: Sequence[Sequence[Played]]) -> dict[str, float]:
             scores = [episode.components[name] for episode in trials if name in episode.components]
             by_case.setdefault(name, []).append(fmean(scores))
     return {name: round(fmean(scores), 6) for name, scores in by_case.items()}
+
+
+def _costs(cases: Sequence[Sequence[Played]]) -> dict[str, float] | None:
+    """The mean points that each part cost, the costliest first. They add up to 1 - the mean."""
+    points: defaultdict[str, float] = defaultdict(float)
+    for trials in cases:
+        for episode in trials:
+            if episode.costs is None and episode.score < 1:
+                return None
+            for name, lost in (episode.costs or {}).items():
+                points[name] += lost / len(trials) / len(cases)
+    return {name: round(points[name], 6) for name in sorted(points, key=lambda n: -points[n])}
 
 
 def _usage(usages: Sequence[Usage]) -> Json | None:
