@@ -53,6 +53,10 @@ def careful(seen):
     return LOOK if seen.inside is None else say(seen.inside)
 
 
+def careful_twice(seen):
+    return LOOK if seen.inside is None else {"move": "say", "numbers": [seen.inside] * 2}
+
+
 class Sound(Rules):
     tools = ()
     options_model, action_model, observation_model = Options, Move, Seen
@@ -98,6 +102,9 @@ class Sound(Rules):
     def grade(self, state, done):
         return Grade(self.score(state), {}, [], {})
 
+    def costs(self, state, grade):
+        return {"Wrong number": 1 - grade.unclipped}
+
     def oracle(self, state):
         return say(state.secret)
 
@@ -125,7 +132,7 @@ def registry_of(name):
         description=RULES,
         success_threshold=0.9,
         preset={"numbers": 10_000},
-        **members.pop("task", {}),
+        **{"parts": ["numbers"]} | members.pop("task", {}),
         rules=type("Broken", (Sound,), members)(),
     )
     return builtin.registry_of(
@@ -242,6 +249,28 @@ broken(
     "every answer at once",
     generate=lambda w, options, key: Drawer(1, 100 + key.seed % 8),
     score=lambda w, state: float(state.secret in (state.said or ())),
+)
+broken("a part that is no field", "every_part_needed", "no field", task={"parts": ["number"]})
+broken(
+    "a part that is not needed",
+    "every_part_needed",
+    "numbers left out, reference succeeds in 30 of 30",
+    score=lambda w, state: float(state.said is not None),
+)
+broken(
+    "a part of which half will do",
+    "every_part_needed",
+    "numbers halved",
+    policies=Sound.policies | {"reference": lambda _: careful_twice},
+    score=lambda w, state: float(state.secret in (state.said or ())),
+)
+broken("a cost left out", "costs_add_up", "add up to 0.5", costs=lambda w, *_: {"Wrong": 0.5})
+broken(
+    "a single turn that is not enough",
+    "oracle_max",
+    "single turn",
+    single_turn=True,
+    oracle=lambda w, state: say(state.secret) if state.looks else LOOK,
 )
 broken("a final grade that drifts", "final_reward", "not the score", score=DRIFTING)
 broken(

@@ -13,6 +13,7 @@ from environment.core.policies import POLICY_NAMES, shown
 from environment.core.rules import Json
 from panchayat._commands.check import cheats
 from panchayat._commands.check.leaks import no_telltale_word
+from panchayat._commands.check.parts import every_part_needed
 from panchayat._commands.check.subject import (
     Subject,
     actions_of,
@@ -29,7 +30,7 @@ Check = Callable[[Subject], None]
 
 _SEEDS = range(8)
 _PLAYERS = ("random", "greedy", "reference")
-_ROUNDING = 1e-9
+_ROUNDING, _COST_ROUNDING = 1e-9, 1e-4
 _IDLE_PAY, _BLIND_MARGIN = 0.05, 0.1
 _GARBAGE: Sequence[object] = (
     "",
@@ -104,10 +105,13 @@ def oracle_max(subject: Subject) -> None:
         info = end.outcome().info
         require(info["score"] == 1, f"The oracle scored {info['score']:g}", end)
         require(info["success"] and not info["truncated"], "The oracle did not succeed", end)
+        if subject.rules.single_turn:
+            score = subject.start(seed).step(actions_of(end)[0]).final_grade().total
+            require(score == 1, f"In a single turn the oracle scored {score:g}", end)
 
 
 def floor_gap(subject: Subject) -> None:
-    random, greedy, reference = (fmean(subject.scores(name, 30)) for name in _PLAYERS)
+    random, greedy, reference = (fmean(subject.scores(name)) for name in _PLAYERS)
     require(
         random < reference and random <= greedy <= reference,
         f"Random, greedy and reference should rise, but average {random:.3f}, {greedy:.3f} "
@@ -124,7 +128,7 @@ def score_range(subject: Subject) -> None:
 
 
 def adversarial_floor(subject: Subject) -> None:
-    success = min(subject.task.success_threshold, fmean(subject.scores("reference", 30)))
+    success = min(subject.task.success_threshold, fmean(subject.scores("reference")))
     blind = {**cheats.BLIND, **({} if subject.task.same_for_every_seed else cheats.MEMORISED)}
     firsts = [subject.start(seed) for seed in range(20)]
     for stock, limit in [
@@ -135,6 +139,15 @@ def adversarial_floor(subject: Subject) -> None:
             ends = (stepped(first, cheat(subject, first))[-1] for first in firsts)
             mean = fmean(end.final_grade().total for end in ends)
             require(mean <= limit, f"Playing {name} averages {mean:.3f}, above {limit:.3f}")
+
+
+def costs_add_up(subject: Subject) -> None:
+    for policy, seed in product(("noop", *_PLAYERS), _SEEDS):
+        end = subject.ending(policy, seed)
+        grade = end.final_grade_json()
+        lost, costs = 1 - grade["total_reward"], sum(cost["points"] for cost in grade["costs"])
+        adds_up = not grade["costs"] or abs(costs - lost) < _COST_ROUNDING
+        require(adds_up, f"{policy} lost {lost:g}, but its costs add up to {costs:g}", end)
 
 
 def _payments(subject: Subject, mode: str) -> Iterator[tuple[list[float], Episode]]:
@@ -307,7 +320,15 @@ def whole_picture_at_a_fork(subject: Subject) -> None:
 RULES: Mapping[str, Sequence[Check]] = {
     "deterministic": (episode_determinism, preset_as_options, immutable_state, replayability),
     "fresh": (disjoint_splits,),
-    "scored": (noop_zero, oracle_max, floor_gap, score_range, adversarial_floor),
+    "scored": (
+        noop_zero,
+        oracle_max,
+        floor_gap,
+        score_range,
+        adversarial_floor,
+        every_part_needed,
+        costs_add_up,
+    ),
     "rewards": (
         final_reward,
         unclipped_reward,

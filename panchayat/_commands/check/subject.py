@@ -16,6 +16,8 @@ from environment.core.models import ResetParams
 from environment.core.policies import make_policy, play, turns
 from environment.core.registry import Registry
 
+# The cases over which a policy is judged.
+SEEDS = 30
 _PRINT_DIGESTS = f"import {__name__} as subject; subject._print_digests()"
 
 
@@ -47,7 +49,7 @@ class Subject:
         self._level = level
         self._usual = {} if level is None else {"options": {"level": level}}
         self.options()  # Refuses a level that the task lacks, before any check is blamed.
-        self._scores: dict[tuple[str, int], float] = {}
+        self._endings: dict[tuple[str, int], Episode] = {}
         self._slow_moves: dict[tuple[str, int], list[Any]] = {}
 
     def breach_of(self, check: Callable[["Subject"], None]) -> str | None:
@@ -76,11 +78,13 @@ class Subject:
             self._slow_moves[policy, seed] = actions_of(finish(first.step("Let me think."), policy))
         return stepped(first, self._slow_moves[policy, seed])
 
-    def scores(self, policy: str, seeds: int) -> list[float]:
-        for seed in range(seeds):
-            if (policy, seed) not in self._scores:
-                self._scores[policy, seed] = finish(self.start(seed), policy).final_grade().total
-        return [self._scores[policy, seed] for seed in range(seeds)]
+    def ending(self, policy: str, seed: int) -> Episode:
+        if (policy, seed) not in self._endings:
+            self._endings[policy, seed] = finish(self.start(seed), policy)
+        return self._endings[policy, seed]
+
+    def scores(self, policy: str, seeds: int = SEEDS) -> list[float]:
+        return [self.ending(policy, seed).final_grade().total for seed in range(seeds)]
 
     def digest(self) -> str:
         """Covers what users depend on: the cases, both views of them, and the scores."""
