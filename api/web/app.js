@@ -4,7 +4,7 @@ import { boardOf, withNames } from "./boards.js";
 import { byId, fill, html, keepingFocus } from "./dom.js";
 import { Draft } from "./draft.js";
 import { agrees, askForToken, attempt, complain, copy, markMoves, pause } from "./feedback.js";
-import { adoptReleasedGame, Game, holdsWork } from "./game.js";
+import { Game, holdsWork } from "./game.js";
 import { caseOf, hashOf } from "./link.js";
 import * as panels from "./panels.js";
 import { drawKept, drawPicker, fillPicker, pickedCase, picks } from "./picker.js";
@@ -43,7 +43,6 @@ async function open(wanted, { afresh = false, linked = false } = {}) {
 }
 
 async function openLinked() {
-  adoptReleasedGame(tasks);
   try {
     await open(caseOf(location.hash), { linked: true });
   } catch (error) {

@@ -28,6 +28,11 @@ class Session {
     });
   }
 
+  // The last move as the server read it: an action, or the record of a lost turn.
+  async played({ task }) {
+    return (await call("GET", `${task.world}/state`, { session: this.#id })).last_action;
+  }
+
   async #step(episode, action) {
     if (this.at !== episode.last) await this.reset(episode);
     this.at = null;
@@ -61,11 +66,12 @@ export class Episode {
   }
 
   // `vet` is shown the observation that the move leads to. If it objects, the move doesn't count.
-  async step(action, vet) {
-    const reply = await BOARD.step(this, action);
+  async step(move, vet) {
+    const reply = await BOARD.step(this, move);
     const objection = vet?.(reply.observation);
     if (objection) throw new Error(`Not sent. ${objection}`);
-    const frame = { ...reply, action, text: (await TEXT.step(this, action)).observation.text };
+    const [action, asText] = await Promise.all([BOARD.played(this), TEXT.step(this, move)]);
+    const frame = { ...reply, action, text: asText.observation.text };
     if (reply.done) {
       frame.grade = await call("POST", "grader", { body: { ...this.params, actions: [...this.actions, action] } });
     }

@@ -53,16 +53,6 @@ export const unfinishedGames = () =>
     .filter((hash) => holdsWork(hash) && !saved(hash).done)
     .sort((a, b) => saved(b).at - saved(a).at);
 
-// Release 1.0 kept its game in the history entry, and played what is now a task's oldest version.
-export function adoptReleasedGame(tasks) {
-  const { params, played } = history.state ?? {};
-  const task = tasks.find(({ task_id: id }) => id === params?.task_id);
-  if (!task) return;
-  const hash = hashOf({ task_version: task.versions[0], ...params });
-  save(hash, { played, draft: [], byHand: played.length > 0, done: false });
-  history.replaceState(null, "", hash);
-}
-
 export class Game {
   #byHand;
 

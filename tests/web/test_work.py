@@ -142,18 +142,6 @@ def test_watching_asks_before_it_wipes_a_finished_game(play):
     assert score(tab) == mine
 
 
-def test_a_game_saved_by_release_1_goes_on_at_version_1(play):
-    tab = play(link("dog_license"))
-    saved = {"params": {"task_id": "year", "seed": 5, "split": "test"}, "played": [PLAN]}
-    tab.evaluate("saved => history.replaceState(saved, '', '#task=year&seed=5&split=test')", saved)
-    played = start("year", 5, split="test", task_version=1, view="text").step(PLAN)
-    tab.reload()
-    reach(tab, 1)
-    expect(tab.locator("#text-view")).to_have_text(played.observation()["text"])
-    expect(tab.locator("#board")).to_contain_text("Version 1")
-    assert tab.url.endswith(link("year", 5, "test", version=1))
-
-
 def test_entries_outlast_a_reload_and_a_slow_save(play):
     tab = play(link("advisor_easy"))
     tab.locator("#field-age").fill("44")
