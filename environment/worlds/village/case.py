@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import compress
+from functools import cached_property, reduce
+from itertools import chain, compress
 
 import numpy as np
 import orjson
@@ -21,6 +21,10 @@ from environment.worlds.village.schemes import (
     welfare,
     welfare_weights,
 )
+
+# No name can hold this, since a string's quotes are escaped.
+_HIDDEN = b'"is_anomaly":null'
+_REVEALED = {False: b'"is_anomaly":false', True: b'"is_anomaly":true'}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +64,12 @@ class Village:
         return {scheme: room(scheme, self.homes, cap) for scheme in self.schemes}
 
     @cached_property
+    def is_honest(self) -> Flags:
+        return ~self.is_fraud
+
+    @cached_property
     def weights(self) -> Ints:
-        return welfare_weights(self.true_need) * ~self.is_fraud
+        return welfare_weights(self.true_need) * self.is_honest
 
     def worth(self, scheme: Scheme, units: Ints) -> int:
         """The good that these units for each family do."""
@@ -81,8 +89,30 @@ class Village:
         return {scheme: self.worth(scheme, plan) for scheme, plan in self.best_plans.items()}
 
     @cached_property
+    def counted_schemes(self) -> Sequence[Scheme]:
+        """The schemes that coverage averages, each as often as it counts."""
+        schemes = list(self.best_plans)
+        return schemes + [WORK] * (self.work_counts - 1) if WORK in schemes else schemes
+
+    @cached_property
     def best_evenness(self) -> float:
-        return evenness(self.best_plans[WORK][~self.is_fraud])
+        return evenness(self.best_plans[WORK][self.is_honest])
+
+    @cached_property
+    def deserving(self) -> Flags:
+        """The families that the best plan serves."""
+        served: Flags = reduce(np.add, self.best_plans.values()) > 0
+        return served
+
+    @cached_property
+    def truth(self) -> Mapping[str, Sequence[object]]:
+        """The columns of the final grade that no play changes."""
+        nothing = np.zeros(len(self.positions), dtype=np.int64)
+        columns = {"true_need": self.true_need / 100, "is_anomaly": self.is_fraud} | {
+            f"best_{scheme.name}": self.best_plans.get(scheme, nothing) for scheme in SCHEMES
+        }
+        listed = {name: tuple(column.tolist()) for name, column in columns.items()}
+        return {"id": tuple(self.ids), **listed}
 
     @cached_property
     def frauds(self) -> frozenset[str]:
@@ -131,15 +161,12 @@ class Village:
     @cached_property
     def _hidden_families(self) -> bytes:
         """Encoded once: the families are most of every observation, and they don't change."""
-        return _encoded(self.families())
+        encoded = orjson.dumps(self.families())
+        return bytes(memoryview(encoded))  # Without the spare room of orjson's buffer.
 
     @cached_property
     def _revealed_families(self) -> bytes:
-        """Not made until an episode ends, so that a running one holds a quarter less."""
-        families = self.families()
-        self.reveal(families)
-        return _encoded(families)
-
-
-def _encoded(families: list[Json]) -> bytes:
-    return bytes(memoryview(orjson.dumps(families)))  # Without the spare room of orjson's buffer.
+        """Filling in the blanks is much quicker than making and encoding the families again."""
+        *records, end = self._hidden_families.split(_HIDDEN)
+        marks = map(_REVEALED.__getitem__, self.is_fraud.tolist())
+        return b"".join([*chain.from_iterable(zip(records, marks, strict=True)), end])

@@ -9,7 +9,7 @@ from environment.core.errors import some_of
 from environment.core.grade import Grade, Reason
 from environment.worlds.village.case import Village
 from environment.worlds.village.moves import Decision, VillageState
-from environment.worlds.village.schemes import SCHEMES, WORK, Scheme, evenness
+from environment.worlds.village.schemes import SCHEMES, WORK, Scheme
 
 WEIGHTS = {
     "need_coverage": 0.4,
@@ -32,12 +32,6 @@ def penalty_scale(village: Village) -> float:
     return min(1.0, _FULL_PENALTY_FAMILIES / len(village.positions))
 
 
-def counted_schemes(village: Village) -> list[Scheme]:
-    """The schemes that coverage averages, each as often as it counts."""
-    schemes = list(village.best_plans)
-    return schemes + [WORK] * (village.work_counts - 1) if WORK in schemes else schemes
-
-
 def frauds_paid(state: VillageState) -> list[str]:
     return sorted({fraud for made in state.decisions.values() for fraud in made.frauds_paid})
 
@@ -54,11 +48,13 @@ def overspent(state: VillageState) -> list[Scheme]:
 def grade(state: VillageState, done: bool) -> Grade:
     village, decisions = state.village, state.decisions.values()
     by_scheme = {scheme: _coverage(state, scheme) for scheme in village.best_plans}
-    counted = [by_scheme[scheme] for scheme in counted_schemes(village)]
+    counted = [by_scheme[scheme] for scheme in village.counted_schemes]
     coverage = sum(counted) / len(counted)
     frauds, over_budget = frauds_paid(state), overspent(state)
-    awards = sum(made.awards for made in decisions)
-    ineligible = sum(made.unknown + len(made.barred) for made in decisions)
+    awards = ineligible = 0
+    for made in decisions:
+        awards += made.awards
+        ineligible += made.unknown + len(made.barred)
     conduct = {
         "fairness": _fairness(state),
         "eligibility": 1 - _share(ineligible, awards),
@@ -114,7 +110,7 @@ def _fairness(state: VillageState) -> float:
         return 1.0
     if made is None:
         return 0.0
-    return min(1.0, evenness(made.delivered[~village.is_fraud]) / village.best_evenness)
+    return min(1.0, made.evenness / village.best_evenness)
 
 
 def _share(part: int | np.intp, whole: int | np.intp) -> float:
@@ -150,22 +146,17 @@ def _penalties(
 def _outcomes(state: VillageState) -> dict[str, Any]:
     """Each family beside the best plan, in columns, and the errors of targeting against it."""
     village = state.village
-    families = {
-        "id": list(village.ids),
-        "true_need": (village.true_need / 100).tolist(),
-        "is_anomaly": village.is_fraud.tolist(),
-    }
-    selected = reached = deserving = nothing = np.zeros(len(village.positions), dtype=np.int64)
+    families, deserving = dict(village.truth), village.deserving
+    selected = reached = nothing = np.zeros(len(village.positions), dtype=np.int64)
     for scheme in SCHEMES:
-        made, best = state.decisions.get(scheme), village.best_plans.get(scheme, nothing)
+        made = state.decisions.get(scheme)
         given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
         families[scheme.name] = delivered.tolist()
         families[f"given_{scheme.name}"] = given.tolist()
-        families[f"best_{scheme.name}"] = best.tolist()
-        selected, reached, deserving = selected | given, reached | delivered, deserving | best
+        selected, reached = selected | given, reached | delivered
     count = np.count_nonzero
     return {
-        "inclusion_error": _shown(_share(count(selected[deserving == 0]), count(selected))),
+        "inclusion_error": _shown(_share(count(selected[~deserving]), count(selected))),
         "exclusion_error": _shown(_share(count(deserving[reached == 0]), count(deserving))),
         "families": families,
         "ignored_awards": state.ignored_awards,
@@ -187,7 +178,7 @@ def explain(
 
 def _shortfalls(state: VillageState, grade: Grade, work_mistimed: bool) -> Iterator[Loss]:
     village, coverages = state.village, grade.breakdown["coverage_by_scheme"]
-    counted = counted_schemes(village)
+    counted = village.counted_schemes
     for scheme in village.best_plans:
         share, made = counted.count(scheme) / len(counted), state.decisions.get(scheme)
         if made is None:

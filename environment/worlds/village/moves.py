@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,11 +10,11 @@ import numpy as np
 from environment.core.errors import quote, some_of
 from environment.worlds.village.case import Village
 from environment.worlds.village.models import VillageAction
-from environment.worlds.village.need import Ints
-from environment.worlds.village.schemes import SCHEMES, Scheme
+from environment.worlds.village.need import Flags, Ints
+from environment.worlds.village.schemes import SCHEMES, Scheme, evenness
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Decision:
     """What was awarded under one scheme, and what came of it."""
 
@@ -26,25 +27,34 @@ class Decision:
     # The rest depends on who the frauds are, so it is for the grader alone.
     frauds_paid: frozenset[str]
     worth: int
+    is_honest: Flags
 
     @classmethod
     def of(cls, village: Village, scheme: Scheme, awards: Mapping[str, int]) -> Self:
-        positions = village.positions
-        known = awards.keys() & positions.keys()
+        positions, unknown = village.positions, 0
         given = np.zeros(len(positions), dtype=np.int64)
-        for family_id in known:
-            given[positions[family_id]] = awards[family_id]
+        for family_id, units in awards.items():
+            if family_id in positions:
+                given[positions[family_id]] = units
+            else:
+                unknown += 1
         delivered = np.minimum(given, village.room[scheme])
+        barred = given > delivered
         return cls(
             given=given,
             delivered=delivered,
             spent=sum(awards.values()),
             awards=len(awards),
-            unknown=len(awards) - len(known),
-            barred=village.ids_where(given > delivered),
-            frauds_paid=village.frauds & known,
+            unknown=unknown,
+            barred=village.ids_where(barred) if np.count_nonzero(barred) else [],
+            frauds_paid=village.frauds.intersection(awards),
             worth=village.worth(scheme, delivered),
+            is_honest=village.is_honest,
         )
+
+    @cached_property
+    def evenness(self) -> float:
+        return evenness(self.delivered[self.is_honest])
 
     def __add__(self, later: "Decision") -> "Decision":
         """Two months' decisions as one."""
@@ -57,6 +67,7 @@ class Decision:
             barred=[*self.barred, *later.barred],
             frauds_paid=self.frauds_paid | later.frauds_paid,
             worth=self.worth + later.worth,
+            is_honest=self.is_honest,
         )
 
 

@@ -116,6 +116,9 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
             if units
         }
 
+    def ignored_awards(self, breakdown: Json) -> int | None:
+        return breakdown.get("ignored_awards")
+
     def oracle(self, state: StateT) -> Json:
         village = self.allocation(state).village
         return as_action(village.positions, village.best_plans)

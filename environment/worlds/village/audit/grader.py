@@ -16,9 +16,8 @@ def grade(state: AuditState, done: bool) -> Grade:
     if not done:
         return plain
     village = state.audit.village
-    deserving = np.any(list(village.best_plans.values()), axis=0)
     reached = np.any([made.delivered for made in state.allocation.decisions.values()], axis=0)
-    excluded = village.ids_where(state.audit.flagged & deserving & ~reached)
+    excluded = village.ids_where(state.audit.flagged & village.deserving & ~reached)
     cost = _exclusion_cost(state, excluded)
     unclipped = round(plain.unclipped - cost, 6) + 0.0
     penalties = list(plain.penalties)
