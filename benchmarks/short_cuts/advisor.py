@@ -1,4 +1,4 @@
-"""Advisors that let a cue do the thinking. Each is `reference` but for that one habit."""
+"""Advisors that let a cue do the thinking. Most are `reference` but for that one habit."""
 
 import re
 from collections.abc import Callable
@@ -10,8 +10,17 @@ from environment.worlds.advisor.case import enrolled, papers_lacked
 from environment.worlds.advisor.conditions import Facts
 from environment.worlds.advisor.language import ClauseReader, load_language
 from environment.worlds.advisor.models import AdvisorObservation, Circular
-from environment.worlds.advisor.policies import advise, known, reference, rule_under
+from environment.worlds.advisor.policies import advise, known, reference, rule_under, submit
 from environment.worlds.advisor.tasks import ADVISOR, RULES
+
+_COMMON_PROFILE = {"gender": "female", "has_bank_account": True, "documents_held": ["aadhaar"]}
+
+
+def never_read_the_story(seen: AdvisorObservation) -> Json:
+    """Enters a common profile, and advises every scheme and every document."""
+    if not seen.submitted_profile:
+        return submit(_COMMON_PROFILE)
+    return advise(seen.available_schemes, seen.available_documents)
 
 
 def only_the_shortlist(seen: AdvisorObservation) -> Json:
@@ -78,6 +87,7 @@ def _always(policy: Policy, _: Stream) -> Policy:
 
 
 _POLICIES = (
+    never_read_the_story,
     only_the_shortlist,
     every_scheme_read,
     trust_the_brackets,

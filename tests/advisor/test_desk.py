@@ -40,8 +40,8 @@ CLAIMS = ["PM_UJJWALA", "IGNOAPS"]
 PAPERS = ["photo", "address_proof", "deprivation_declaration", "no_pension_affidavit"]
 
 
-def played(*actions, amended=None):
-    episode = start("advisor_hard")
+def played(*actions, amended=None, **params):
+    episode = start("advisor_hard", **params)
     facts = BOOK.form.with_defaults(OWED | UNTOLD | {"has_vending_proof": False})
     case = replace(
         episode.state.case,
@@ -109,11 +109,38 @@ class TestGrade:
     def test_a_paper_that_is_held_or_not_needed_costs(self):
         assert part("document_accuracy", advise([], [*PAPERS[:2], "aadhaar", "job_card"])) == 0.5
 
-    def test_success_needs_exactly_the_right_schemes_and_the_score(self):
-        one_short = played(submit(OWED), advise(CLAIMS[:1], PAPERS)).outcome().info
-        assert (one_short["score"], one_short["success"]) == (0.85, False)
-        no_profile = played(advise(CLAIMS, PAPERS)).outcome().info
-        assert (no_profile["score"], no_profile["success"]) == (0.7, False)
+    @pytest.mark.parametrize(
+        ("profile", "schemes", "papers", "in_version_2"),
+        [
+            (OWED, CLAIMS[:1], PAPERS, False),
+            (OWED, CLAIMS, [], True),
+            (OWED, CLAIMS, PAPERS[1:], True),
+            (OWED, CLAIMS, BOOK.documents, True),
+            (dict(list(OWED.items())[:9]), CLAIMS, PAPERS, True),
+        ],
+    )
+    def test_success_needs_every_part_of_the_job(self, profile, schemes, papers, in_version_2):
+        actions = submit(profile), advise(schemes, papers)
+        now, then = (played(*actions, task_version=v).outcome().info for v in (None, 2))
+        assert now["score"] == then["score"] >= 0.8
+        assert (now["success"], then["success"]) == (False, in_version_2)
+
+    def test_a_slip_in_the_profile_still_succeeds(self):
+        assert played(submit(OWED | {"age": 65}), advise(CLAIMS, PAPERS)).outcome().info["success"]
+
+    def test_each_part_is_charged_for_its_own_faults(self):
+        grade = played(submit(OWED), advise(CLAIMS[:1], [])).final_grade_json()
+        assert {cost["name"]: cost["points"] for cost in grade["costs"]} == {
+            "Facts missed or wrong": 0,
+            "Schemes missed or wrong": 0.15,
+            "Documents missed or wrong": 0.2,
+        }
+
+    def test_a_scheme_that_was_read_and_left_out_has_its_reason(self):
+        schemes = played(query("PMJJBY"), advise(CLAIMS, [])).final_grade().breakdown["schemes"]
+        assert [id_ for id_, line in schemes.items() if line["read"]] == ["PMJJBY"]
+        assert schemes["PMJJBY"]["outcome"] == "rightly_left_out"
+        assert "age is at most 50" in schemes["PMJJBY"]["reason"]
 
     def test_the_breakdown_says_why(self):
         end = played(submit({"age": 46}), advise(["IGNOAPS", "PMSBY", "PMJJBY"], ["aadhaar"]))
@@ -123,6 +150,7 @@ class TestGrade:
             "outcome": "wrong",
             "reason": "Fails the condition: age is at least 18 and age is at most 50.",
             "facts": {"age": 64},
+            "read": False,
         }
         assert schemes["PMSBY"]["reason"] == "Already enrolled."
         assert [schemes[id_]["outcome"] for id_ in CLAIMS] == ["missed", "right"]

@@ -1,18 +1,21 @@
 """Levels, and the options that they set."""
 
 import pickle
+import re
+from collections import Counter
 from datetime import date
 from statistics import fmean
 
 import pytest
 
-from benchmarks.short_cuts.advisor import SHORT_CUTS
+from benchmarks.short_cuts.advisor import SHORT_CUTS, never_read_the_story
 from environment.core.policies import make_policy, play, shown
 from environment.worlds.advisor.circulars import applying
 from environment.worlds.advisor.language import language_codes
 from environment.worlds.advisor.models import Circular
 from environment.worlds.advisor.policies import rule_under
 from tests.advisor import BOOK
+from tests.advisor.cheats import scripted
 from tests.playing import mean_score, scores, start
 
 TASK = "advisor_hard"
@@ -24,15 +27,31 @@ def at(level, seed, split="train", **options):
 
 
 @pytest.mark.parametrize("language", CODES)
-def test_level_0_is_one_scheme_and_a_short_opening(language):
+def test_level_0_is_two_schemes_and_a_short_opening(language):
     for seed in range(40):
         episode = at(0, seed, "test", language=language)
         seen, opening = shown(episode), episode.text(whole=True)
-        assert len(seen.available_schemes) == 1
+        assert len(seen.available_schemes) == 2
         assert len(seen.profile_fields) <= 6
         assert len(opening) <= 1_500
-        for word in ("circular", "hectare", "Relatives", "ask_citizen", "enrolled"):
+        for word in ("circular", "hectare", "Relatives", "ask_citizen", "enrolled in"):
             assert word not in opening
+
+
+def test_level_0_pays_little_without_the_story():
+    episodes = [at(0, seed) for seed in range(80)]
+    assert mean_score(TASK, never_read_the_story, 80, options={"level": 0}) < 0.35
+    due = Counter(tuple(episode.state.case.citizen.to_claim()) for episode in episodes)
+    assert {len(claims) for claims in due} == {1}
+    assert due["PM_JAN_DHAN",] == pytest.approx(40, abs=12)
+
+
+@pytest.mark.parametrize("level", [0, 3])
+def test_copying_the_examples_earns_nothing(level):
+    episode = at(level, 0)
+    examples = re.findall(r"^{.*}", episode.text(whole=True), re.MULTILINE)
+    assert len(examples) >= 3
+    assert scripted(episode, *examples) == 0
 
 
 @pytest.mark.parametrize("level", range(11))
@@ -48,6 +67,11 @@ def test_the_hardest_options_work_with_few_schemes(schemes):
     assert scores(TASK, "reference", 5, options={"level": 10, "schemes": schemes}) == [1] * 5
 
 
+def test_the_hardest_options_work_with_the_choice_of_level_0():
+    options = {"level": 10, "schemes": 2, "either_or": True}
+    assert scores(TASK, "reference", 8, options=options) == [1] * 8
+
+
 def test_a_level_plays_on_version_1():
     assert scores(TASK, "reference", 3, task_version=1, options={"level": 10}) == [1] * 3
 
@@ -55,7 +79,10 @@ def test_a_level_plays_on_version_1():
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SHORT_CUTS[TASK])
 def test_a_short_cut_fails_at_level_10(name):
-    assert mean_score(TASK, SHORT_CUTS[TASK][name](None), 100, options={"level": 10}) <= 0.6
+    policy = SHORT_CUTS[TASK][name](None)
+    ends = [play(at(10, seed), policy).outcome().info for seed in range(100)]
+    assert fmean(end["score"] for end in ends) <= 0.6
+    assert fmean(end["success"] for end in ends) <= 0.25
 
 
 @pytest.mark.parametrize("name", ["only_the_shortlist", "trust_the_brackets", "trust_the_label"])

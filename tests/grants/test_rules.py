@@ -105,7 +105,13 @@ def test_the_score_is_the_cube_of_the_share_of_value():
     assert grade["total_reward"] == 0.25**3
     assert (grade["value_share_score"], grade["claims_share_score"]) == (0.25, 0.5)
     assert grade["breakdown"]["lapsed"] == [
-        {"name": "claim_road", "value": 300_000, "last_day": 7, "lacked": [["slow"]]}
+        {
+            "name": "claim_road",
+            "value": 300_000,
+            "last_day": 7,
+            "last_open_day": 7,
+            "lacked": [["slow"]],
+        }
     ]
     assert [day["town"] for day in grade["breakdown"]["calendar"]] == ["village", "mandal"]
     assert grade["breakdown"]["full_calendar"][6]["errands"] == [
@@ -121,6 +127,22 @@ def test_the_costliest_loss_is_explained_first():
     assert [reason["text"] for reason in after(["quick"]).final_grade_json()["explanation"]] == [
         "Rs 3,00,000 lapsed for want of a paper: claim_road.",
         "Rs 1,00,000 lapsed with every paper in hand: claim_tank.",
+    ]
+
+
+def test_a_paper_that_comes_after_the_last_open_day_was_lacking():
+    grant = Grant("claim_road", "Road", "village", ("Tue",), (("slow",),), 1, last_day=4)
+    first = replace(begin(), state=moves.start(replace(CASE, grants=(grant,))))
+    grade = as_sent(first.step({"days": [["slow"]], "finalize": True}).final_grade_json())
+    (lapsed,) = grade["breakdown"]["lapsed"]
+    assert (lapsed["last_open_day"], lapsed["lacked"]) == (2, [["slow"]])
+    assert [reason["cause"] for reason in grade["explanation"]] == ["papers missing"]
+
+
+def test_the_lost_points_are_shared_out_by_the_value_that_lapsed():
+    assert after(["quick"]).final_grade_json()["costs"] == [
+        {"name": "Lapsed for want of a paper", "points": 0.75},
+        {"name": "Lapsed with every paper in hand", "points": 0.25},
     ]
 
 

@@ -11,7 +11,7 @@ from environment.core.errors import PanchayatError
 from environment.core.models import ResetParams
 from environment.loading import load_registry
 from environment.worlds.permits.loader import load
-from tests.permits.offices import STALL, start_file
+from tests.permits.offices import STALL, one_room, start_file
 from tests.permits.sweep import oracle_wins_in_the_stated_steps, reference_play
 from tests.playing import REGISTRY
 
@@ -201,3 +201,13 @@ def test_listing_the_tasks_reads_no_office():
         "print('environment.worlds.permits.loader' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"False"
+
+
+@pytest.mark.parametrize(
+    "name", ["form_7/12", "fee_(rs_50)", "a&b", "age<18", "50%_off?", "फ़ॉर्म_भरें"]
+)
+def test_any_name_that_a_file_may_hold_can_be_played(tmp_path, name):
+    first = start_file(tmp_path, one_room({name: {"gives": "permit"}}))
+    (offered,) = first.observation()["available_actions"]
+    for reply in ({"action": offered}, {"action": name}, offered):
+        assert first.step(reply).state.won

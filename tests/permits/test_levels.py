@@ -15,10 +15,10 @@ def at(level, seed=0, task_id="permit_hard", **options):
     return start(task_id, seed, options={"level": level, **options})
 
 
-def short_cut_score(name, level, seeds):
+def short_cut(name, level, seeds):
     firsts = [at(level, seed) for seed in range(seeds)]
     policy = SHORT_CUTS["permit_hard"][name]
-    return fmean(play(e, policy(e.case.key.stream("policy"))).final_grade().total for e in firsts)
+    return [play(e, policy(e.case.key.stream("policy"))).outcome().info for e in firsts]
 
 
 def test_each_level_has_a_longer_win_than_the_last():
@@ -43,7 +43,7 @@ class TestLevel0:
         assert len(set(others.findall(shown(at(10)).message))) == 4
 
     def test_a_walker_that_reads_nothing_is_far_behind(self):
-        assert short_cut_score("try whatever is on offer", 0, 100) < 0.3
+        assert fmean(end["score"] for end in short_cut("try whatever is on offer", 0, 100)) < 0.3
         assert set(scores("permit_hard", "reference", 50, options={"level": 0})) == {1}
 
     def test_a_name_does_not_tell_what_a_paper_is_for(self):
@@ -65,7 +65,19 @@ class TestLevel10:
     @pytest.mark.slow
     @pytest.mark.parametrize("name", SHORT_CUTS["permit_hard"])
     def test_a_short_cut_fails(self, name):
-        assert short_cut_score(name, 10, 6) <= 0.6
+        ends = short_cut(name, 10, 6)
+        assert fmean(end["score"] for end in ends) <= 0.6
+        assert fmean(end["success"] for end in ends) <= 0.25
+
+    @pytest.mark.parametrize(
+        ("wasted", "version", "success"), [(15, None, True), (16, None, False), (16, 2, True)]
+    )
+    def test_a_slow_win_is_no_success(self, wasted, version, success):
+        first = start("permit_hard", task_version=version, options={"level": 10})
+        route = [move.action for move in first.state.case.shortest]
+        end = after(first, *["wait"] * wasted, *route)
+        assert (end.state.won, end.outcome().info["success"]) == (True, success)
+        assert ("within 15 steps of the shortest" in first.text(whole=True)) == (version is None)
 
     def test_reading_wins(self):
         assert fmean(scores("permit_hard", "reference", 8, options={"level": 10})) > 0.85

@@ -36,6 +36,28 @@ def test_a_loss_scores_its_progress_however_it_stops(tmp_path):
     assert not looped.outcome().info["success"]
 
 
+def test_efficiency_is_0_without_the_permit_but_stored_episodes_keep_theirs():
+    for version, efficiency in [(None, 0), (2, 0.9)]:
+        end = after(start("dog_license", task_version=version), *["nonsense"] * 3)
+        assert end.final_grade().components["efficiency"] == efficiency
+
+
+@pytest.mark.parametrize(
+    ("actions", "costs"),
+    [
+        (["get_photocopy"], {"No permit": 0.65, "Milestones not reached": 0.175}),
+        (["wait", "wait", *WIN], {"Extra steps": 0.075, "Repeated actions": 0.05}),
+        (
+            ["wait"] * 8 + [*WIN],
+            {"Extra steps": 0.3, "Repeated actions": 0.35, "A win keeps at least 0.5": -0.15},
+        ),
+    ],
+)
+def test_the_costs_say_where_the_points_went(tmp_path, actions, costs):
+    grade = after(start_file(tmp_path), *actions).final_grade_json()
+    assert {cost["name"]: cost["points"] for cost in grade["costs"]} == costs
+
+
 def test_the_routes_are_shown_only_at_the_end(tmp_path):
     almost = after(start_file(tmp_path), "{", *WIN[:-1])
     assert not almost.outcome().info["breakdown"].keys() & {"shortest_route", "shortest_steps"}

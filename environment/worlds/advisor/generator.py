@@ -3,7 +3,8 @@
 Nothing here depends on the language, so a seed is the same case in each.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from zlib import crc32
 
 import orjson
@@ -23,6 +24,8 @@ _OFTEN_TOLD = ("age", "area", "annual_family_income", "house_type")
 _POOLS = ("train", "validation", "test")
 # An excerpt's schemes come from this many of the simplest, and two more for each that it has.
 _SIMPLEST = 4
+# The first of each pair is for those with no bank account, and the second for those with one.
+_CHOICES = (("PM_JAN_DHAN", "PMJJBY"), ("PM_JAN_DHAN", "PMSBY"))
 # What a digression may say of another household. It is drawn blind, so it hints at nothing.
 HEARSAY: Mapping[str, Sequence[object]] = {
     "age": (24, 35, 47, 63, 72),
@@ -65,20 +68,36 @@ def fingerprint(citizen: Citizen) -> bytes:
 
 def _citizen_with_a_claim(book: RuleBook, options: AdvisorOptions, key: CaseKey) -> Citizen:
     people, notices, offers = map(key.stream, ("citizen", "circular", "schemes"))
+    narrowed = _narrowing(book, options, offers)
     while True:
-        citizen = Citizen(book, draw(book, people, options.near_limits))
-        if options.schemes < len(book.schemes):
-            with_fewer = _with_fewer_schemes(citizen, options.schemes, key.pool, offers)
-            if with_fewer is None:
-                continue
-            citizen = with_fewer
+        citizen = narrowed(Citizen(book, draw(book, people, options.near_limits)))
+        if citizen is None or not _belongs_to(key.pool, citizen):
+            continue
         citizen = _under_circulars(citizen, options, notices)
         if citizen.to_collect() and (citizen.amended or not options.dated_circulars):
             return citizen
 
 
-def _with_fewer_schemes(citizen: Citizen, count: int, pool: str, stream: Stream) -> Citizen | None:
-    """One scheme that is due and some others; or None, if this citizen won't do."""
+def _narrowing(
+    book: RuleBook, options: AdvisorOptions, stream: Stream
+) -> Callable[[Citizen], Citizen | None]:
+    """Gives a citizen only the schemes on offer; or None, if that citizen won't do."""
+    if options.is_a_choice:
+        # The answer is drawn before the citizen, so that neither scheme is the better guess.
+        pair = stream.choice(_CHOICES)
+        return partial(_with_one_due, excerpt(book, frozenset(pair)), stream.choice(pair))
+    if options.schemes < len(book.schemes):
+        return partial(_with_fewer_schemes, options.schemes, stream)
+    return lambda citizen: citizen
+
+
+def _with_one_due(book: RuleBook, due: str, citizen: Citizen) -> Citizen | None:
+    citizen = Citizen(book, on_the_form(book, {**citizen.facts, "enrolled_schemes": ()}))
+    return citizen if citizen.to_claim() == [due] else None
+
+
+def _with_fewer_schemes(count: int, stream: Stream, citizen: Citizen) -> Citizen | None:
+    """One scheme that is due, and some others."""
     by_size = sorted(citizen.schemes.values(), key=lambda s: len(s.fields) + len(s.documents))
     simple = stream.shuffled(scheme.id for scheme in by_size[: _SIMPLEST + 2 * count])
     claims = citizen.to_claim()
@@ -87,9 +106,12 @@ def _with_fewer_schemes(citizen: Citizen, count: int, pool: str, stream: Stream)
         return None
     others = [id_ for id_ in simple if id_ != due][: count - 1]
     book = excerpt(citizen.book, frozenset([due, *others]))
-    citizen = Citizen(book, on_the_form(book, citizen.facts))
-    # So few facts can recur by chance, so each set of them belongs to one split.
-    return citizen if _POOLS[crc32(fingerprint(citizen)) % len(_POOLS)] == pool else None
+    return Citizen(book, on_the_form(book, citizen.facts))
+
+
+def _belongs_to(pool: str, citizen: Citizen) -> bool:
+    """An excerpt's few facts can recur by chance, so each set of them belongs to one split."""
+    return citizen.book.only is None or _POOLS[crc32(fingerprint(citizen)) % len(_POOLS)] == pool
 
 
 def _under_circulars(citizen: Citizen, options: AdvisorOptions, stream: Stream) -> Citizen:

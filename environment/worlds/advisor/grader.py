@@ -17,6 +17,8 @@ WEIGHTS = {
     "scheme_precision": 0.2,
     "document_accuracy": 0.2,
 }
+# What success needs of the profile. The advice must be exact.
+PROFILE_PASS_MARK = 0.8
 # (was given, should have been) -> outcome
 _OUTCOMES = {
     (True, True): "right",
@@ -24,6 +26,9 @@ _OUTCOMES = {
     (False, True): "missed",
     (False, False): "rightly_left_out",
 }
+_PROFILE = "Facts missed or wrong"
+_SCHEMES = "Schemes missed or wrong"
+_DOCUMENTS = "Documents missed or wrong"
 _MOST_NAMED = 4
 
 
@@ -33,7 +38,7 @@ def grade(state: AdvisorState, done: bool) -> Grade:
     citizen, advice = state.case.citizen, state.advice or Advice((), ())
     profile = _profile_lines(state)
     schemes = {
-        id_: _scheme_line(scheme, citizen, id_ in advice.schemes)
+        id_: _scheme_line(scheme, citizen, id_ in advice.schemes) | {"read": id_ in state.read}
         for id_, scheme in citizen.schemes.items()
     }
     documents = _document_lines(citizen, advice.documents)
@@ -62,6 +67,29 @@ def grade(state: AdvisorState, done: bool) -> Grade:
         "documents": documents,
     }
     return Grade(total, components, [], breakdown)
+
+
+def every_part_is_done(grade: Grade) -> bool:
+    return bool(
+        grade.breakdown["exact_schemes"]
+        and grade.components["document_accuracy"] == 1
+        and grade.components["profile_accuracy"] >= PROFILE_PASS_MARK
+    )
+
+
+def costs(grade: Grade) -> dict[str, float]:
+    lost = {name: WEIGHTS[name] * (1 - score) for name, score in grade.components.items()}
+    return {
+        _PROFILE: lost["profile_accuracy"],
+        _SCHEMES: lost["scheme_recall"] + lost["scheme_precision"],
+        _DOCUMENTS: lost["document_accuracy"],
+    }
+
+
+def misread(breakdown: Json) -> list[str]:
+    """The facts that the story told, and that the profile left out or got wrong."""
+    lines = breakdown.get("profile", {}).items()
+    return [name for name, line in lines if line["told"] and line["outcome"] in ("wrong", "missed")]
 
 
 def partial_credit(state: AdvisorState) -> float:
@@ -143,15 +171,12 @@ def _share(part: int, whole: int) -> float:
 
 def explain(book: RuleBook, grade: Grade) -> list[Reason]:
     """In a few plain lines, with names in place of ids."""
-    lost = {name: WEIGHTS[name] * (1 - score) for name, score in grade.components.items()}
-    parts = [(lost["profile_accuracy"], _profile_reasons(book, grade.breakdown["profile"]))]
+    lost = costs(grade)
+    parts = [(lost[_PROFILE], _profile_reasons(book, grade.breakdown["profile"]))]
     if grade.breakdown["advice_given"]:
         parts += [
-            (
-                lost["scheme_recall"] + lost["scheme_precision"],
-                _scheme_reasons(book, grade.breakdown),
-            ),
-            (lost["document_accuracy"], _document_reasons(book, grade.breakdown["documents"])),
+            (lost[_SCHEMES], _scheme_reasons(book, grade.breakdown)),
+            (lost[_DOCUMENTS], _document_reasons(book, grade.breakdown["documents"])),
         ]
     else:
         no_advice = Reason("gave no advice", "No advice was given, so only the profile was paid.")

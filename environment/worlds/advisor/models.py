@@ -46,6 +46,9 @@ class AdvisorOptions(Form):
     schemes: Number[Annotated[int, Field(ge=1, le=ALL_SCHEMES)]] = Field(
         ALL_SCHEMES, description="Schemes on offer. With fewer, the form is shorter too."
     )
+    either_or: bool = Field(
+        False, description="With 2 schemes: just one is due, and one fact decides which."
+    )
     shortlist: bool = Field(True, description="Submitting a profile gives a shortlist.")
     digressions: Number[Annotated[int, Field(ge=0, le=MAX_DIGRESSIONS)]] = Field(
         0, description="Remarks on other households, which brackets don't mark."
@@ -53,6 +56,15 @@ class AdvisorOptions(Form):
     dated_circulars: Number[Annotated[int, Field(ge=0, le=ALL_SCHEMES)]] = Field(
         0, description="Schemes with several dated circulars. Takes the place of `circular`."
     )
+
+    @property
+    def is_a_choice(self) -> bool:
+        return self.either_or and self.schemes == 2
+
+    @property
+    def is_tiny(self) -> bool:
+        """Whether the case has no small talk, and nobody is enrolled in anything."""
+        return self.is_a_choice or self.schemes == 1
 
 
 NameList = Annotated[
@@ -68,7 +80,7 @@ class AdvisorAction(Action):
     main_field: ClassVar[str] = "action_type"
     example: ClassVar[dict[str, Any]] = {
         "action_type": "submit_profile",
-        "profile": {"age": 45, "area": "rural"},
+        "profile": {"<field>": "<value>"},
     }
 
     action_type: Annotated[

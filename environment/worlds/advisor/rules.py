@@ -93,6 +93,9 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
     def describe(self, state: AdvisorState, done: bool) -> str:
         return views.describe(state)
 
+    def how_to_act(self, state: AdvisorState, tools: bool) -> str:
+        return views.how_to_act(state.case, tools)
+
     def narrate(self, before: AdvisorState, state: AdvisorState, done: bool) -> str:
         return views.narrate(state)
 
@@ -100,13 +103,19 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
         return grader.grade(state, done)
 
     def may_succeed(self, state: AdvisorState, grade: Grade) -> bool:
-        return bool(grade.breakdown["exact_schemes"])
+        return grader.every_part_is_done(grade)
 
     def partial_credit(self, state: AdvisorState) -> float:
         return grader.partial_credit(state)
 
     def explain(self, state: AdvisorState, grade: Grade) -> Sequence[Reason]:
         return grader.explain(state.case.book, grade)
+
+    def costs(self, state: AdvisorState, grade: Grade) -> Mapping[str, float]:
+        return grader.costs(grade)
+
+    def misread(self, breakdown: Json) -> list[str]:
+        return grader.misread(breakdown)
 
     def working(self, observation: AdvisorObservation, action: Json) -> str:
         return working.working(self.listener, observation, action)

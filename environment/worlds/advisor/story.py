@@ -74,7 +74,7 @@ class Narrator:
             aside = speech.sentence(speech.aside("relative"))
             passages[2 + speech.stream.below(len(topics))] += f" ({aside})"
         closing = [speech.aside("closing")]
-        if self.options.schemes == 1:  # The smallest case has no small talk.
+        if self.options.is_tiny:
             passages, closing = passages[1:], []
         ending = " ".join(map(speech.sentence, [*correction, *closing]))
         if hearsay:

@@ -12,6 +12,7 @@ RULES = AdvisorRules(_BOOK)
 _LEVELS = [
     {
         "schemes": schemes,
+        "either_or": level == 0,
         "withheld_facts": withheld_facts,
         "everyday_units": level >= 3,
         "distractions": level >= 5,
@@ -23,7 +24,7 @@ _LEVELS = [
     }
     for level, (schemes, withheld_facts, digressions, dated_circulars) in enumerate(
         [
-            (1, 0, 0, 0),
+            (2, 0, 0, 0),
             (2, 0, 0, 0),
             (4, 0, 0, 0),
             (8, 1, 0, 0),
@@ -49,6 +50,8 @@ def _task(difficulty: str, name: str, description: str, withheld_facts: int) -> 
         rules=RULES,
         levels=_LEVELS,
         success_threshold=0.8,
+        # Not `schemes`: leaving it out advises the schemes that were read, which may be right.
+        parts=("profile", "document_request"),
         preset={
             "withheld_facts": withheld_facts,
             "everyday_units": difficulty != "easy",

@@ -1,7 +1,7 @@
 """What the agent is shown, as JSON and as text. The rules must state all that is graded."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import lru_cache
 
@@ -10,8 +10,8 @@ import orjson
 from environment.core.rules import Json
 from environment.worlds.advisor.book import TODAY, DatedCircular, RuleBook, Scheme
 from environment.worlds.advisor.case import Case
-from environment.worlds.advisor.form import TOLERANCE, Field
-from environment.worlds.advisor.grader import WEIGHTS
+from environment.worlds.advisor.form import TOLERANCE, Field, fold
+from environment.worlds.advisor.grader import PROFILE_PASS_MARK, WEIGHTS
 from environment.worlds.advisor.models import MAX_QUESTIONS, MAX_READINGS, AdvisorAction
 from environment.worlds.advisor.moves import AdvisorState
 from environment.worlds.advisor.units import ACRES_A_HECTARE, GUNTAS_AN_ACRE
@@ -36,9 +36,6 @@ _DIGRESSIONS = (
     "The story also speaks of other households. A sentence in brackets may be about them or about "
     "the citizen."
 )
-_EXAMPLE = (
-    f"Each step is one JSON object like {json.dumps(AdvisorAction.example)}. The action types:"
-)
 _SUBMIT = "- submit_profile (profile): merges into the profile"
 _SHORTLIST = (
     ", and gives a coarse shortlist from what you submitted, with near misses and enrolled "
@@ -52,15 +49,23 @@ _OTHER_ACTIONS = (
 )
 _SCORE = (
     f"Score = {WEIGHTS['profile_accuracy']} profile F1 + {WEIGHTS['scheme_recall']} (right - "
-    f"wrong schemes advised, at least 0) / schemes due + {WEIGHTS['scheme_precision']} share "
-    f"of advised schemes that are right + {WEIGHTS['document_accuracy']} document F1."
+    f"wrong schemes advised, at least 0) / schemes due + {WEIGHTS['scheme_precision']} scheme "
+    f"precision + {WEIGHTS['document_accuracy']} document F1."
 )
+_SUCCESS = f"Success needs exact schemes and documents, and profile F1 {PROFILE_PASS_MARK}."
 _OWED = (
     "The profile owes each fact that was told or that decides an answer, unless it is the "
     f"default; other true facts are free. Rupees and acres may be off by {TOLERANCE:.0%}; a list "
     "must be exact. Without advice only the profile is paid."
 )
 _TOLD = "A fact is told only if the story states it, in any unit; one that merely follows is not."
+# For the short rules. No case has these names, so a copy earns nothing.
+_TEMPLATES: Sequence[tuple[str, Json, str]] = (
+    ("submit_profile", {"profile": {"FIELD": 1}}, ""),
+    ("ask_citizen", {"fields": ["FIELD"]}, f" asks up to {MAX_QUESTIONS}."),
+    ("query_scheme", {"scheme_ids": ["ID"]}, f" reads up to {MAX_READINGS}."),
+    ("request_documents", {"schemes": ["ID"], "document_request": ["id"]}, " is the final advice."),
+)
 
 
 def _rules(case: Case) -> str:
@@ -73,11 +78,12 @@ def _full(case: Case) -> list[str]:
         _JOB,
         f"{_DEFAULTS} {_GAPS} {_RELATIVES} {_UNITS}",
         *_warnings(case),
-        _EXAMPLE,
+        "The actions, with their fields:",
         _SUBMIT + (_SHORTLIST if case.options.shortlist else ". It does not suggest schemes."),
         _OTHER_ACTIONS,
         f"{_SCORE} {_OWED}",
         _TOLD,
+        _SUCCESS,
     ]
 
 
@@ -85,26 +91,19 @@ def _short(case: Case) -> list[str]:
     """For a few schemes: only what this case can turn on."""
     options = case.options
     return [
-        "Fill in the citizen's profile. Then advise the listed schemes that they qualify for, and "
-        "the documents that those need and they lack.",
-        "Leave out schemes that they are enrolled in." if options.schemes > 1 else "",
-        f"{_DEFAULTS} {_GAPS}" if options.withheld_facts else _DEFAULTS,
+        "Fill in the citizen's profile. Then advise the schemes they qualify for, and the "
+        "documents they lack for those.",
+        "" if options.is_tiny else f"Leave out schemes that they are enrolled in. {_DEFAULTS}",
+        _GAPS if options.withheld_facts else "",
         _RELATIVES if options.distractions or options.digressions else "",
         f"Today is {_TODAY}." if options.everyday_units or options.dated_circulars else "",
         _UNITS if options.everyday_units else "",
         *_warnings(case),
-        "Each step is one JSON object:",
-        '{"action_type": "submit_profile", "profile": {"age": 45}}',
-        f'{{"action_type": "ask_citizen", "fields": ["age"]}} asks up to {MAX_QUESTIONS}.'
-        if options.withheld_facts
-        else "",
-        f'{{"action_type": "query_scheme", "scheme_ids": ["ID"]}} reads up to {MAX_READINGS}.',
-        '{"action_type": "request_documents", "schemes": ["ID"], "document_request": ["id"]} is '
-        "the final advice.",
         f"{_SCORE} {_OWED} {_TOLD}"
         if options.withheld_facts
         else f"{_SCORE} The profile owes each fact stated. Amounts may be {TOLERANCE:.0%} off; a "
         "list must be exact.",
+        _SUCCESS,
     ]
 
 
@@ -119,6 +118,22 @@ def _warnings(case: Case) -> list[str]:
     elif options.circular:
         warnings.append(_CIRCULAR)
     return warnings
+
+
+def how_to_act(case: Case, tools: bool) -> str:
+    if case.book.only is None:  # The full rules list the actions.
+        if tools:
+            return "Each step is a call of the tool with the action's name."
+        return f"Each step is one JSON object like {json.dumps(AdvisorAction.example)}"
+    lines = ["Each step is one tool call:" if tools else "Each step is one JSON object:"]
+    for action_type, fields, note in _TEMPLATES:
+        if action_type == "ask_citizen" and not case.options.withheld_facts:
+            continue
+        if tools:
+            lines.append(f"{action_type}({', '.join(fields)}){note}")
+        else:
+            lines.append(json.dumps({"action_type": action_type, **fields}) + note)
+    return "\n".join(lines)
 
 
 def observe(state: AdvisorState) -> Json:
@@ -193,15 +208,19 @@ def narrate(state: AdvisorState) -> str:
 
 @lru_cache(maxsize=32)
 def _catalogues(book: RuleBook) -> str:
-    papers = (f"{id_} ({paper.name})" for id_, paper in book.documents.items())
-    schemes = (f"{id_} ({scheme.name})" for id_, scheme in book.schemes.items())
+    papers = (_named(id_, paper.name) for id_, paper in book.documents.items())
+    schemes = (_named(id_, scheme.name) for id_, scheme in book.schemes.items())
     lines = [
-        "Profile fields, as name: type = default (note):",
+        "Profile fields:" if book.only else "Profile fields, as name: type = default (note):",
         *map(_field, book.form.fields.values()),
         f"Schemes: {_listing(schemes)}",
         f"Documents: {_listing(papers)}",
     ]
     return "\n".join(lines)
+
+
+def _named(id_: str, name: str) -> str:
+    return id_ if fold(id_) == fold(name) else f"{id_} ({name})"
 
 
 def _field(field: Field) -> str:

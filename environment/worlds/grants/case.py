@@ -38,6 +38,11 @@ class Grant(Errand):
     value: int
     last_day: int
 
+    @property
+    def last_open_day(self) -> int:
+        """The last chance to claim it, since its counter may be shut on its last day."""
+        return next(day for day in range(self.last_day, 0, -1) if weekday(day) in self.open_on)
+
 
 @dataclass(frozen=True)
 class Case:

@@ -3,6 +3,7 @@
 from environment.core.errors import quote, some_of
 from environment.core.grade import Grade, Reason
 from environment.core.rules import Json
+from environment.worlds.grants.case import Grant
 from environment.worlds.grants.moves import GrantsState, play_day, refused_in, start
 from environment.worlds.grants.views import calendar_json
 from environment.worlds.money import in_rupees
@@ -30,7 +31,8 @@ def grade(state: GrantsState, done: bool) -> Grade:
                     "name": grant.name,
                     "value": grant.value,
                     "last_day": grant.last_day,
-                    "lacked": state.lacking(grant, grant.last_day),
+                    "last_open_day": grant.last_open_day,
+                    "lacked": state.lacking(grant, grant.last_open_day),
                 }
                 for grant in state.unclaimed
             ],
@@ -61,13 +63,19 @@ def partial_credit(state: GrantsState) -> float:
     return _CREDIT_FOR_A_PAPER + (1 - _CREDIT_FOR_A_PAPER) * value_met / state.case.total_value
 
 
+def costs(state: GrantsState, grade: Grade) -> dict[str, float]:
+    """The lost points, shared out by the value that lapsed."""
+    lapsed = max(1, _value(state.unclaimed))
+    short, ready = (_value(grants) / lapsed * (1 - grade.total) for grants in _lapsed(state))
+    return {"Lapsed for want of a paper": short, "Lapsed with every paper in hand": ready}
+
+
 def explain(state: GrantsState) -> list[Reason]:
     if not state.unclaimed:
         return []
-    short = [grant for grant in state.unclaimed if state.lacking(grant, grant.last_day)]
-    ready = [grant for grant in state.unclaimed if grant not in short]
+    short, ready = _lapsed(state)
     losses = [
-        (sum(grant.value for grant in grants), cause, what, [grant.name for grant in grants])
+        (_value(grants), cause, what, [grant.name for grant in grants])
         for cause, what, grants in [
             ("papers missing", "for want of a paper", short),
             ("claim not filed", "with every paper in hand", ready),
@@ -82,3 +90,13 @@ def explain(state: GrantsState) -> list[Reason]:
         first = f"The first was {quote(refused[0].name)}. {refused[0].refusal}"
         reasons.append(Reason("errand refused", f"Errands refused: {len(refused)}. {first}"))
     return reasons
+
+
+def _lapsed(state: GrantsState) -> tuple[list[Grant], list[Grant]]:
+    """The unclaimed grants that lacked a paper on their last open day, and the others."""
+    short = [grant for grant in state.unclaimed if state.lacking(grant, grant.last_open_day)]
+    return short, [grant for grant in state.unclaimed if grant not in short]
+
+
+def _value(grants: list[Grant]) -> int:
+    return sum(grant.value for grant in grants)

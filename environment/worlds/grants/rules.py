@@ -73,6 +73,9 @@ class GrantsRules(Rules[GrantsOptions, GrantsState, GrantsAction]):
     def explain(self, state: GrantsState, grade: Grade) -> Sequence[Reason]:
         return grader.explain(state)
 
+    def costs(self, state: GrantsState, grade: Grade) -> Mapping[str, float]:
+        return grader.costs(state, grade)
+
     def working(self, observation: GrantsObservation, action: Json) -> str:
         return working(observation, action)
 

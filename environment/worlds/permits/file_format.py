@@ -8,17 +8,16 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from environment.core.errors import quote
 from environment.core.names import as_name
 from environment.task_files.format import Section, Words, validated
-from environment.worlds.permits.office import MAX_BUDGET, MAX_NAME_LENGTH
+from environment.worlds.permits.office import MAX_BUDGET, MAX_NAME_LENGTH, can_be_a_name
 
 MAX_DEPARTMENTS = 50
 MAX_REQUIREMENTS = 20
 _OR = re.compile(r" or ", re.IGNORECASE)
-_PUNCTUATION = re.compile(r"""[,;:.`*"'{}\[\]]""")
 
 
 def _name(text: str) -> str:
     name = as_name(text)
-    if not 0 < len(name) <= MAX_NAME_LENGTH or not name.isprintable() or _PUNCTUATION.search(name):
+    if not 0 < len(name) <= MAX_NAME_LENGTH or not can_be_a_name(name):
         raise ValueError(
             f"{quote(text)} is not a name: use 1 to {MAX_NAME_LENGTH} letters, digits, spaces or "
             "underscores, and write several names as [one, two]"

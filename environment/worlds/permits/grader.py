@@ -16,24 +16,33 @@ EFFICIENCY_FLOOR = 0.5
 _NO_TRY = ("", NOTHING, "nothing", "none", "noop", "pass", "skip", "wait")
 
 
-class Costs(NamedTuple):
+class _Deductions(NamedTuple):
     """What a win would lose."""
 
     detours: float
     repeats: float
 
 
-def costs(state: PermitState) -> Costs:
+def _deductions(state: PermitState) -> _Deductions:
     case, extra = state.case, _extra_steps(state)
     if case.step_cost is not None:
-        return Costs(case.step_cost * extra, 0)
+        return _Deductions(case.step_cost * extra, 0)
     spare = max(1, case.office.budget - len(case.shortest))
-    return Costs(DETOUR_PENALTY * extra / spare, REPEAT_PENALTY * state.repeats)
+    return _Deductions(DETOUR_PENALTY * extra / spare, REPEAT_PENALTY * state.repeats)
+
+
+def efficiency(state: PermitState) -> float:
+    return round(max(EFFICIENCY_FLOOR, 1 - sum(_deductions(state))), 6)
+
+
+def was_quick_enough(state: PermitState) -> bool:
+    allowed = state.case.max_extra_steps
+    return allowed is None or _extra_steps(state) <= allowed
 
 
 def grade(state: PermitState, done: bool) -> Grade:
-    office, cost = state.office, costs(state)
-    efficiency = round(max(EFFICIENCY_FLOOR, 1 - sum(cost)), 6)
+    office, cost = state.office, _deductions(state)
+    paid = efficiency(state) if state.won else 0.0
     progress = 1.0 if state.won else len(state.milestones) / max(1, len(office.milestones))
     breakdown: dict[str, Any] = {
         "steps": len(state.trail),
@@ -49,11 +58,24 @@ def grade(state: PermitState, done: bool) -> Grade:
             "shortest_route": _route(office, map(Step, state.case.shortest)),
         }
     return Grade(
-        efficiency if state.won else round(PROGRESS_WEIGHT * progress, 6),
-        {"success": float(state.won), "progress": round(progress, 6), "efficiency": efficiency},
+        paid if state.won else round(PROGRESS_WEIGHT * progress, 6),
+        {"success": float(state.won), "progress": round(progress, 6), "efficiency": paid},
         _penalties(state, cost) if state.won else [],
         breakdown,
     )
+
+
+def costs(state: PermitState, grade: Grade) -> dict[str, float]:
+    if not state.won:
+        return {
+            "No permit": 1 - PROGRESS_WEIGHT,
+            "Milestones not reached": PROGRESS_WEIGHT - grade.total,
+        }
+    cost = _deductions(state)
+    lost = {"Extra steps": cost.detours, "Repeated actions": cost.repeats}
+    if (spared := sum(cost) - (1 - EFFICIENCY_FLOOR)) > 0:
+        lost[f"A win keeps at least {EFFICIENCY_FLOOR}"] = -spared
+    return lost
 
 
 def partial_credit(state: PermitState) -> float:
@@ -72,7 +94,7 @@ def _extra_steps(state: PermitState) -> int:
     return max(0, len(state.trail) - len(state.case.shortest))
 
 
-def _penalties(state: PermitState, cost: Costs) -> list[str]:
+def _penalties(state: PermitState, cost: _Deductions) -> list[str]:
     reasons = {
         f"steps beyond the shortest win ({_extra_steps(state)})": cost.detours,
         f"actions repeated with nothing gained ({state.repeats})": cost.repeats,
@@ -101,7 +123,7 @@ def explain(state: PermitState) -> list[Reason]:
 
 
 def _for_a_win(state: PermitState) -> Iterator[Reason]:
-    cost, steps, shortest = costs(state), len(state.trail), len(state.case.shortest)
+    cost, steps, shortest = _deductions(state), len(state.trail), len(state.case.shortest)
     reasons = []
     if cost.detours:
         text = f"The win took {steps} steps, and the shortest takes {shortest}.{_waste(state)}"

@@ -25,7 +25,7 @@ def _level(**options: Any) -> dict[str, Any]:
 
 _MAZE = {"branches": 1, "substitutes": 1, "kept": 1, "expiring": 1}
 # Exploring takes steps that no skill can save, so where steps are dear the guide is given.
-_GUIDED_MAZE = _MAZE | {"guide": True}
+_GUIDED_MAZE = _MAZE | {"guide": True, "max_extra_steps": 15}
 
 LEVELS = (
     # Too few steps to try every counter.

@@ -2,14 +2,13 @@
 
 import re
 from typing import Annotated, Any, ClassVar, Self
-from unicodedata import category
 
 from pydantic import AfterValidator, Field, model_validator
 
 from environment.core.actions import Action
 from environment.core.models import Form, Number, Reply, WorldObservation
 from environment.core.names import as_name
-from environment.worlds.permits.office import MAX_BUDGET, MAX_NAME_LENGTH
+from environment.worlds.permits.office import MAX_BUDGET, MAX_NAME_LENGTH, can_be_a_name
 
 MAX_TANGLES = 8
 _LABEL = re.compile(r"^action\W*:", re.IGNORECASE)
@@ -56,6 +55,9 @@ class PermitOptions(Form):
     step_cost: Number[Annotated[float, Field(ge=0.001, le=0.5)]] | None = Field(
         None, description="What each step beyond the shortest win costs, repeated or not."
     )
+    max_extra_steps: Number[Annotated[int, Field(ge=0, le=MAX_BUDGET)]] | None = Field(
+        None, description="A win that is more steps than this beyond the shortest is no success."
+    )
     guide: bool = Field(False, description="Show every department from the start.")
     short_rules: bool = Field(False, description="State only the rules that apply to the office.")
 
@@ -86,8 +88,8 @@ class PermitOptions(Form):
 
 
 def _checked_name(text: str) -> str:
-    """In any script. Other text may be a whole reply, which is the reader's to take apart."""
-    if not all(letter in " _-" or category(letter)[0] in "LMN" for letter in text):
+    """Other text may be a whole reply, which is the reader's to take apart."""
+    if not can_be_a_name(text):
         raise ValueError("This is not the name of an action")
     return as_name(text)
 

@@ -19,6 +19,7 @@ class Case:
 
     office: Office
     step_cost: float | None = None
+    max_extra_steps: int | None = None
     guide: bool = False
     short_rules: bool = False
     tiny: bool = False

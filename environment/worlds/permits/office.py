@@ -1,5 +1,6 @@
 """An office as data, whether it was read from a file or generated."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +9,13 @@ from typing import NamedTuple
 MAX_NAME_LENGTH = 80
 MAX_BUDGET = 500
 NOTHING = "do_nothing"
+# The punctuation of JSON, lists and Markdown, and the tags that models write around a reply.
+_NOT_IN_A_NAME = re.compile(r"""[,;:.`*"'{}\[\]◁]|<[^<>\d\s_=][^<>]*>""")
+
+
+def can_be_a_name(name: str) -> bool:
+    """One rule for office files and for actions, so that whatever is on offer can be played."""
+    return name.isprintable() and not _NOT_IN_A_NAME.search(name)
 
 
 def spoken(name: str) -> str:

@@ -1,6 +1,6 @@
 """The permit office's parts, joined to the core's interface."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from environment.core.errors import PanchayatError
@@ -26,7 +26,7 @@ _QUICK_TANGLES = 6
 _BYTES_A_STEP = 1_000
 
 
-class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
+class OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     """How any office is played, wherever it comes from."""
 
     tools = (
@@ -57,17 +57,26 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
     def describe(self, state: PermitState, done: bool) -> str:
         return views.describe(state)
 
+    def how_to_act(self, state: PermitState, tools: bool) -> str:
+        return views.how_to_act(tools)
+
     def narrate(self, before: PermitState, state: PermitState, done: bool) -> str:
         return views.narrate(before, state)
 
     def grade(self, state: PermitState, done: bool) -> Grade:
         return grader.grade(state, done)
 
+    def may_succeed(self, state: PermitState, grade: Grade) -> bool:
+        return grader.was_quick_enough(state)
+
     def partial_credit(self, state: PermitState) -> float:
         return grader.partial_credit(state)
 
     def explain(self, state: PermitState, grade: Grade) -> list[Reason]:
         return grader.explain(state)
+
+    def costs(self, state: PermitState, grade: Grade) -> Mapping[str, float]:
+        return grader.costs(state, grade)
 
     def working(self, observation: PermitObservation, action: Json) -> str:
         return working(observation, action["action"])
@@ -103,25 +112,25 @@ class _OfficeRules(Rules[OptionsT, PermitState, PermitAction]):
         return start._replace(case=case)
 
 
-class FixedOfficeRules(_OfficeRules[NoOptions]):
+class FixedOfficeRules(OfficeRules[NoOptions]):
     """One office for every seed. `case` is first called when the office is played."""
 
     options_model = NoOptions
 
     def __init__(self, budget: int, case: Callable[[], Case]) -> None:
-        self._budget, self._case = budget, case
+        self.budget, self.case = budget, case
 
     def max_steps(self, options: NoOptions) -> int:
-        return self._budget
+        return self.budget
 
     def footprint(self, options: NoOptions) -> int:
-        return _BYTES_A_STEP * self._budget
+        return _BYTES_A_STEP * self.budget
 
     def generate(self, options: NoOptions, key: CaseKey) -> PermitState:
-        return moves.arrive(self._case())
+        return moves.arrive(self.case())
 
 
-class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
+class GeneratedOfficeRules(OfficeRules[PermitOptions]):
     options_model = PermitOptions
 
     def max_steps(self, options: PermitOptions) -> int:
@@ -137,6 +146,7 @@ class GeneratedOfficeRules(_OfficeRules[PermitOptions]):
         case = Case(
             generator.generate(options, key),
             step_cost=options.step_cost,
+            max_extra_steps=options.max_extra_steps,
             guide=options.guide,
             short_rules=options.short_rules,
             tiny=options.tiny,

@@ -22,7 +22,6 @@ _USUAL_COSTS = (
     f"{REPEAT_PENALTY} each time you repeat an action in a department with nothing gained since "
     "(a paper, a milestone or a new action)"
 )
-_HOW_TO_ACT = 'Act with one JSON object like {"action": "<name>"}, or with the name alone.'
 
 
 def _rules(case: Case) -> str:
@@ -36,7 +35,15 @@ def _rules(case: Case) -> str:
         f"With the permit you score 1, less {costs}, but at least {EFFICIENCY_FLOOR}. "
         f"Without it you score {PROGRESS_WEIGHT} * the share of milestones reached."
     )
-    return "\n".join([*lines, _HOW_TO_ACT])
+    if case.max_extra_steps is not None:
+        lines.append(f"Success needs a win within {case.max_extra_steps} steps of the shortest.")
+    return "\n".join(lines)
+
+
+def how_to_act(tools: bool) -> str:
+    if tools:
+        return "Act by calling the tool act with an action's name."
+    return 'Act with one JSON object like {"action": "<name>"}, or with the name alone.'
 
 
 def _rules_that_apply(office: Office) -> str:
