@@ -18,8 +18,8 @@ def register(*cards):
     ]
 
 
-def playing(*held, version=None, **options):
-    return start("medium", task_version=version, options={"register": register(*held), **options})
+def playing(*held, **options):
+    return start("medium", options={"register": register(*held), **options})
 
 
 def rungs(episode):
@@ -77,7 +77,6 @@ def test_colours_keep_their_order_with_a_warning():
     assert "ration_cards" not in colours.observation()
     assert "better-off" in shown(colours).message
     for unwarned in [
-        playing("pink", "white", version=1),
         playing("none", "none"),
         playing("none", "nil"),
         playing("pink", cards=["none", "pink", "white"]),

@@ -162,7 +162,7 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
 
     def draw(self, options: VillageOptions, key: CaseKey) -> VillageState:
         if isinstance(options, RegisterOptions):
-            return initial_state(options, 2)
+            return initial_state(options)
         return VillageState(generator.generate(options, key))
 
     def allocation(self, state: VillageState) -> VillageState:

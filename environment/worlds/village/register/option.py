@@ -109,7 +109,7 @@ class _RegisteredVillage(Village):
         return self.own_ids
 
 
-def initial_state(options: RegisterOptions, version: int) -> VillageState:
+def initial_state(options: RegisterOptions) -> VillageState:
     entries = options.register
     ladder = ladder_of(entries, _own_ladder(options.cards))
     homes = households(entries, ladder)
@@ -139,6 +139,6 @@ def initial_state(options: RegisterOptions, version: int) -> VillageState:
     if not village.best_plans:
         refusal = "No family in this register can take anything that the budgets offer."
         raise PanchayatError("bad_parameters", " ".join([refusal, *notes]))
-    if version > 1 and has_colours(entries, ladder):
+    if has_colours(entries, ladder):
         notes.append(f"{PINK_WARNING} The option cards gives another order.")
     return VillageState(village, notes=notes)
