@@ -1,8 +1,11 @@
 """The `panchayat` command. Each command imports what it needs, so that all start quickly."""
 
-from typing import Annotated
+import os
+import sys
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from environment.core.errors import PanchayatError
 from panchayat._client.settings import registry
@@ -14,7 +17,27 @@ from panchayat._commands.flags import errors_in_words
 from panchayat._commands.report.command import report
 from panchayat._shadowing import hidden_by
 
+
+class _Commands(TyperGroup):
+    """Ends any command in words when the system refuses it, as a full standard output does."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if sys.stdout is None:  # It was closed, and Python would drop what is printed unseen.
+            sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+        try:
+            try:
+                return super().main(*args, **kwargs)
+            finally:
+                sys.stdout.flush()
+        except OSError as error:
+            if not isinstance(error, BrokenPipeError):  # Then the reader has merely seen enough.
+                typer.echo(f"Error: {error}", err=True)
+            sys.stdout = None  # Or Python would flush it again as it exits, and complain.
+            sys.exit(1)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Environments in which an agent does the work of Indian local administration.",
     no_args_is_help=True,
     add_completion=False,

@@ -1,6 +1,8 @@
+import shlex
 import sys
 
 import httpx
+import pytest
 
 from tests.playing import REGISTRY
 from tests.serving import free_port, run_python, running
@@ -36,3 +38,18 @@ def test_a_dot_env_in_utf_16_or_with_a_bad_store_is_explained(tmp_path):
         (tmp_path / ".env").write_text("PANCHAYAT_STORE_URL=redis://127.0.0.1:abc", encoding)
         refused = run_python("-m", "panchayat", "serve", "--port", free_port(), cwd=tmp_path)
         assert refused.stderr.startswith(f"Error: {cause}")
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("tasks > /dev/full", "Error: [Errno 28] No space left on device\n"),
+        ("export --task easy --episodes 1 >&-", "Error: [Errno 9] Bad file descriptor\n"),
+        ("export --task easy --episodes 500 | head -c 1", ""),
+    ],
+)
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
+def test_a_full_or_closed_standard_output_gives_no_traceback(tmp_path, command, said):
+    line = f"set -o pipefail; {shlex.quote(sys.executable)} -m panchayat {command}"
+    ended = run_python("-c", line, python="bash", cwd=tmp_path)
+    assert (ended.returncode, ended.stderr) == (1, said)

@@ -61,10 +61,13 @@ def test_another_file_is_replaced_only_by_force(earlier):
 
 @pytest.mark.parametrize("name", ["out", "new"])
 def test_ctrl_c_changes_nothing(earlier, name):
+    def lines():
+        yield b"half" * 100_000
+        raise KeyboardInterrupt
+
     path = earlier.with_name(name)
     with pytest.raises(KeyboardInterrupt), write_whole(path, is_ours=is_ours) as file:
-        file.write(b"half" * 100_000)
-        raise KeyboardInterrupt
+        file.writelines(lines())
     assert contents(earlier.parent) == {"out": b"ours, old"}
 
 
