@@ -6,6 +6,7 @@
 import re
 from functools import cache
 from itertools import product
+from zlib import crc32
 
 import pytest
 
@@ -175,6 +176,15 @@ class TestAnswersInKind:
             ("annual_family_income", "डेढ़ लाख", 150_000),
             ("annual_family_income", "डेढ़ लाख रुपये", 150_000),
             ("annual_family_income", "2 లక్షల 24 వేలు", 224_000),
+            ("annual_family_income", "२ लाख ५१ हजार", 251_000),
+            ("annual_family_income", "1 లక్ష 20 వేలు", 120_000),
+            ("annual_family_income", "లక్ష ఇరవై వేల రూపాయలు", 120_000),
+            ("annual_family_income", "₹2लाख, 51हज़ार 5 सौ", 251_500),
+            ("annual_family_income", "Rs. 2 lacs and 51,000/-", 251_000),
+            ("annual_family_income", "1 crore 20 lakh", 12_000_000),
+            ("annual_family_income", "दो लाख पचास हजार रुपए", 250_000),
+            ("annual_family_income", "सवा लाख", 125_000),
+            ("annual_family_income", "paune do lakh", 175_000),
             ("monthly_income", "రూ. ౭,౫౦౦", 7_500),
             ("monthly_income", "8 ह\u095bार", 8_000),
             ("dry_acres", "२.५ एकड़", 2.5),
@@ -190,7 +200,22 @@ class TestAnswersInKind:
 
     @pytest.mark.parametrize(
         ("name", "typed"),
-        [("is_bpl", "शायद"), ("is_bpl", "हाँ नहीं"), ("dry_acres", "2 हेक्टेयर"), ("age", "२,५")],
+        [
+            ("is_bpl", "शायद"),
+            ("is_bpl", "हाँ नहीं"),
+            ("is_bpl", "ek"),
+            ("dry_acres", "2 हेक्टेयर"),
+            ("dry_acres", "2 0.5"),
+            ("age", "२,५"),
+            ("monthly_income", "2 लाख 50"),
+            ("monthly_income", "2 लाख 3 लाख"),
+            ("monthly_income", "20 हज़ार 1 लाख"),
+            ("monthly_income", "2 lakh thousand"),
+            ("monthly_income", "2-3 लाख"),
+            ("monthly_income", "-2 लाख"),
+            ("monthly_income", "2,5 लाख"),
+            ("monthly_income", "लाख"),
+        ],
     )
     def test_an_unclear_value_is_refused_as_it_was_typed(self, name, typed):
         seen = shown(start("advisor_easy").step(submit({name: typed})))
@@ -200,6 +225,27 @@ class TestAnswersInKind:
     def test_version_1_reads_values_as_it_did(self):
         seen = shown(start("advisor_easy", task_version=1).step(submit({"is_bpl": "हाँ"})))
         assert "not true or false" in seen.error
+
+    @pytest.mark.parametrize("typed", ["२ लाख ५१ हजार", "1 లక్ష 20 వేలు", "2 lakh 51 thousand"])
+    def test_version_2_refuses_the_amounts_that_it_refused(self, typed):
+        first = start("advisor_easy", task_version=2)
+        assert "not a number" in first.step(submit({"monthly_income": typed})).error
+
+    @pytest.mark.parametrize("version", [None, 2])
+    def test_any_amount_that_a_story_gives_can_be_typed_back(self, code, version):
+        translate = start("advisor_easy", task_version=version).rules.translate
+        for unit in ("round_sum", "acres", "rupees"):
+            for amount in VALUES[unit]:
+                typed = language(code).units[unit].write(amount)
+                assert BOOK.form.fields["dry_acres"].read(typed, translate) == amount, typed
+
+    def test_the_words_that_values_are_read_by_are_as_released(self):
+        """A change would rescore stored episodes, so it needs a new version of the tasks."""
+        files = [BOOK.read(f"languages/{code}") for code in ("en", "hi", "hi-latn", "te")]
+        tables = [
+            file.get(key) for file in files for key in ("measures", "glossary", "numbers", "words")
+        ]
+        assert crc32(repr(tables).encode()) == 2_335_274_790
 
     def test_eligibility_reads_them_too(self):
         assert panchayat.eligibility({"age": "६४", "is_bpl": "हाँ"})["IGNOAPS"].status == "eligible"

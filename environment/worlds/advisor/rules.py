@@ -14,7 +14,8 @@ from environment.worlds.advisor.book import RuleBook
 from environment.worlds.advisor.case import Citizen
 from environment.worlds.advisor.citizen import draw
 from environment.worlds.advisor.form import Translate
-from environment.worlds.advisor.glossary import in_english
+from environment.worlds.advisor.glossary import Glossary
+from environment.worlds.advisor.language import language_codes
 from environment.worlds.advisor.models import (
     MAX_QUESTIONS,
     MAX_READINGS,
@@ -63,7 +64,7 @@ class AdvisorRules(Rules[AdvisorOptions, AdvisorState, AdvisorAction]):
 
     def __init__(self, book: RuleBook) -> None:
         self.book = book
-        self.translate: Translate | None = partial(in_english, book.folder)
+        self.translate: Translate | None = Glossary(book, language_codes(book.folder)).in_english
         self.listener = partial(policies.listen, book.folder)
         self.policies = policies.policies(self.listener)
 

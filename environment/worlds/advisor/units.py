@@ -13,7 +13,7 @@ GUNTAS_AN_ACRE = 40
 EVERYDAY = re.compile("<(year|daily|round_sum|hectares|guntas)>")
 
 # Commas must group as in India or the West.
-_FIGURE = r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,12})(?:\.\d+)?"
+FIGURE = r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,12})(?:\.\d+)?"
 
 
 class Unit(NamedTuple):
@@ -45,7 +45,7 @@ def units(data: Mapping[str, Any], words: Mapping[str, str]) -> Mapping[str, Uni
 
 def _measure(forms: Mapping[Any, str], digits: Callable[[Any], str] = "{:g}".format) -> Unit:
     """A figure has a form of its own ("dedh lakh"), or that of a `half`, or that of `any`."""
-    patterns = {key: re.escape(form).replace("<n>", _FIGURE) for key, form in forms.items()}
+    patterns = {key: re.escape(form).replace("<n>", FIGURE) for key, form in forms.items()}
 
     def write(figure: float) -> str:
         if figure in forms:
@@ -134,4 +134,4 @@ def _either(patterns: Iterable[str]) -> str:
 
 
 def _figures(text: str) -> list[float]:
-    return [float(figure.replace(",", "")) for figure in re.findall(_FIGURE, text)]
+    return [float(figure.replace(",", "")) for figure in re.findall(FIGURE, text)]

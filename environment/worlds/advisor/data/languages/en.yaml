@@ -1,4 +1,4 @@
-# English. docs/languages.md explains this file. `~` marks a verb that takes an s in the third person.
+# English. docs/advisor.md explains this file. `~` marks a verb that takes an s in the third person.
 format: 1
 name: English
 stop: "."
@@ -27,6 +27,35 @@ measures:
   guntas: {any: <n> guntas}
   daughter: {0: a baby daughter, any: a daughter aged <n>}
 daily: <rupees> a day for <days> days a month
+
+# Further words that a typed amount may hold.
+numbers:
+  1: [one]
+  2: [two]
+  3: [three]
+  4: [four]
+  5: [five]
+  6: [six]
+  7: [seven]
+  8: [eight]
+  9: [nine]
+  10: [ten]
+  15: [fifteen]
+  20: [twenty]
+  30: [thirty]
+  40: [forty]
+  50: [fifty]
+  60: [sixty]
+  70: [seventy]
+  80: [eighty]
+  90: [ninety]
+  thousand: [k, thousands]
+  lakh: [l, lakhs, lac, lacs]
+  crore: [cr, crores]
+  rs: [rs, inr, ₹]
+  rupees: [rupee, /-]
+  acres: [acre]
+  "": [and, a, an]
 
 # Other schemes, and documents, go by their names in the rule book.
 words:

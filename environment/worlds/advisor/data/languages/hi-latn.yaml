@@ -1,4 +1,4 @@
-# Hindi as it is typed on a phone, in Latin letters and with English words. docs/languages.md explains
+# Hindi as it is typed on a phone, in Latin letters and with English words. docs/advisor.md explains
 # this file. In `karta|karti` a man says the first, a woman the second.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1
@@ -33,6 +33,38 @@ glossary:
   kutcha: [kaccha, kachcha]
   pucca: [pakka]
   farmer: [kisan]
+
+# Further words that a typed amount may hold.
+numbers:
+  1: [ek]
+  2: [do]
+  3: [teen]
+  4: [char, chaar]
+  5: [paanch, panch]
+  6: [chhe, chhah]
+  7: [saat]
+  8: [aath]
+  9: [nau]
+  10: [das]
+  15: [pandrah]
+  20: [bees]
+  30: [tees]
+  40: [chalis, chaalis]
+  50: [pachas, pachaas]
+  70: [sattar]
+  80: [assi]
+  90: [nabbe]
+  1.5: [dedh, derh]
+  2.5: [dhai, dhaai]
+  half: [aadha, adha]
+  sadhe: [saadhe, sade]
+  sava: [sawa]
+  hundred: [sau]
+  thousand: [hajaar]
+  lakh: [laakh]
+  crore: [karod]
+  rupees: [rupaya, rupye]
+  "": [aur]
 
 words:
   carpenter: carpenter ka kaam

@@ -1,4 +1,4 @@
-# Hindi. docs/languages.md explains this file. In `करता|करती` a man says the first, a woman the second.
+# Hindi. docs/advisor.md explains this file. In `करता|करती` a man says the first, a woman the second.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1
 name: Hindi
@@ -39,6 +39,39 @@ glossary:
   kutcha: [कच्चा]
   pucca: [पक्का]
   farmer: [किसान]
+
+# Further words that a typed amount may hold.
+numbers:
+  1: [एक]
+  2: [दो]
+  3: [तीन]
+  4: [चार]
+  5: [पाँच, पांच]
+  6: [छह, छः]
+  7: [सात]
+  8: [आठ]
+  9: [नौ]
+  10: [दस]
+  15: [पंद्रह, पन्द्रह]
+  20: [बीस]
+  30: [तीस]
+  40: [चालीस]
+  50: [पचास]
+  60: [साठ]
+  70: [सत्तर]
+  80: [अस्सी]
+  90: [नब्बे]
+  1.5: [डेढ़, डेढ]
+  2.5: [ढाई]
+  half: [आधा, आधे]
+  sadhe: [साढ़े, साढे]
+  sava: [सवा]
+  paune: [पौने]
+  hundred: [सौ]
+  crore: [करोड]
+  acres: [एकड]
+  rupees: [रूपये, रूपए]
+  "": [और]
 
 words:
   carpenter: बढ़ई का काम

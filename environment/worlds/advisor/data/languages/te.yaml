@@ -1,4 +1,4 @@
-# Telugu, as it is spoken in Telangana. docs/languages.md explains this file.
+# Telugu, as it is spoken in Telangana. docs/advisor.md explains this file.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1
 name: Telugu
@@ -39,6 +39,39 @@ glossary:
   kutcha: [కచ్చా]
   pucca: [పక్కా]
   farmer: [రైతు]
+
+# Further words that a typed amount may hold.
+numbers:
+  1: [ఒక]
+  2: [రెండు]
+  3: [మూడు]
+  4: [నాలుగు]
+  5: [ఐదు, అయిదు]
+  6: [ఆరు]
+  7: [ఏడు]
+  8: [ఎనిమిది]
+  9: [తొమ్మిది]
+  10: [పది]
+  15: [పదిహేను]
+  20: [ఇరవై]
+  30: [ముప్పై]
+  40: [నలభై]
+  50: [యాభై]
+  60: [అరవై]
+  70: [డెబ్బై]
+  80: [ఎనభై]
+  90: [తొంభై]
+  1.5: [ఒకటిన్నర]
+  2.5: [రెండున్నర]
+  3.5: [మూడున్నర]
+  half: [అర]
+  hundred: [వంద, వందల, వందలు]
+  1 thousand: [వెయ్యి]
+  lakh: [లక్షా, లక్షలా]
+  1.5 lakh: [లక్షన్నర]
+  crore: [కోట్ల]
+  1.5 acres: [ఎకరంన్నర, ఎకరన్నర]
+  rupees: [రూపాయల]
 
 words:
   carpenter: వడ్రంగి పని
