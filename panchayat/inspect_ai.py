@@ -1,6 +1,6 @@
 """Every task in Inspect AI, which loads this module by itself.
 
-    inspect eval panchayat/hard --model openai/gpt-4o-mini -T tools=true --epochs 4
+    inspect eval panchayat/hard --model openai/gpt-6-luna -T tools=true --epochs 4
 
 An episode is played as `panchayat eval` plays it, so the two give the same scores.
 """
@@ -29,6 +29,7 @@ _GRADE = "panchayat:grade"
 _REPLAY = "panchayat:replay"
 # Some endpoints refuse a history with an empty message in it.
 _NO_ANSWER = "(no answer)"
+_NO_ROOM = "The opening does not fit the model's context. Serve the model with a longer one."
 
 
 @solver(name="play")
@@ -53,6 +54,8 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
     """Ask the model once and play its reply. True if the episode is over."""
     output = state.output = await get_model().generate(state.messages, tools)
     if output.stop_reason == "model_length":
+        if not any(message.role == "assistant" for message in state.messages):
+            raise panchayat.PanchayatError("model_unusable", _NO_ROOM)
         return True
     reply, cut_off = output.message, output.stop_reason in ("max_tokens", "content_filter")
     if cut_off or panchayat.ends_in_reasoning(reply.text):
@@ -76,11 +79,12 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
 
 
 def _action(world: World, call: ToolCall) -> object:
-    if call.function not in (tool.name for tool in world.tools):
-        return {"lost_turn": f"Unknown tool {call.function!r}."}
+    name = call.function.partition("<")[0].strip()  # Some servers leave a marker after it.
+    if name not in (tool.name for tool in world.tools):
+        return {"lost_turn": f"Unknown tool {name!r}."}
     if call.parse_error:
         return {"lost_turn": "The call's arguments are not one JSON object."}
-    return world.action_of(call.function, call.arguments)
+    return world.action_of(name, call.arguments)
 
 
 def _tool_infos(world: World) -> list[ToolInfo]:

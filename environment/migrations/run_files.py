@@ -15,6 +15,9 @@ from environment.replies.reasoning import split_reasoning
 def upgraded_settings(line: Json) -> Json:
     if line.get("format_version") != 1:
         return line
+    match line.get("player"):
+        case {"kind": "model", **rest}:
+            line = line | {"player": {"kind": "model", "api": "chat", **rest}}
     return line | {"format_version": 2}
 
 

@@ -9,14 +9,18 @@ import typer
 
 from environment import NAME
 from environment.core.errors import PanchayatError
+from environment.core.models import without_nulls
 from environment.core.registry import DEFAULT_TASKS
+from environment.core.rules import Json
+from environment.settings import read_settings
 from panchayat._client.env import Step
-from panchayat._commands.eval.endpoint import HOW_TO_SET_A_KEY, ModelSettings
-from panchayat._commands.eval.llm import Model, Sampling
+from panchayat._commands.eval.endpoint import HOW_TO_SET_A_KEY, find_endpoint
 from panchayat._commands.eval.players import Player, asking, scripted
 from panchayat._commands.eval.playing import play
-from panchayat._commands.flags import errors_in_words
+from panchayat._commands.flags import MODEL_TIMEOUT, ApiFlag, BaseUrlFlag, errors_in_words
 from panchayat._commands.table import print_table
+
+DEFAULT_MODEL = "gpt-6-luna"
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -27,15 +31,24 @@ def baseline(
         list[str] | None, typer.Option(help="Repeat for several. Default: easy, medium, hard.")
     ] = None,
     seed: int = 0,
-    url: Annotated[str | None, typer.Option(help="Play on this server, not in process.")] = None,
-    model: Annotated[str | None, typer.Option(help="Default: MODEL_NAME, or gpt-4o-mini.")] = None,
+    url: Annotated[
+        str | None, typer.Option(help="Play on this server of the tasks, not in process.")
+    ] = None,
+    model: Annotated[
+        str | None, typer.Option(help=f"Default: MODEL_NAME, or {DEFAULT_MODEL}.")
+    ] = None,
+    base_url: BaseUrlFlag = None,
+    api: ApiFlag = None,
+    max_tokens: Annotated[int | None, typer.Option(min=1, help="For each reply.")] = None,
     log: Annotated[bool, typer.Option("--log", help="Print START, STEP and END lines.")] = False,
-    timeout: Annotated[float, typer.Option(min=0.01, help="Seconds for a model call.")] = 120,
+    timeout: Annotated[
+        float, typer.Option(min=0.01, help="Seconds for a model call.")
+    ] = MODEL_TIMEOUT,
     retries: Annotated[int, typer.Option(min=0, help="Retries of a failed model call.")] = 4,
 ) -> None:
     """Play one episode of each task: with a model if a key is set, else with the greedy policy."""
     with errors_in_words():
-        player = _player(model, timeout, retries)
+        player = _player(model, base_url, api, timeout, retries, {"max_tokens": max_tokens})
         scores = {
             task_id: _score(player, task_id, seed, url, print if log else lambda line: None)
             for task_id in dict.fromkeys(task or DEFAULT_TASKS)
@@ -51,16 +64,27 @@ def baseline(
         raise typer.Exit(1)
 
 
-def _player(name: str | None, timeout: float, retries: int) -> Player:
-    settings = ModelSettings.load()
-    endpoint = settings.endpoint() if name is None else settings.required_endpoint()
+def _player(
+    name: str | None,
+    base_url: str | None,
+    api: str | None,
+    timeout: float,
+    retries: int,
+    sampling: Json,
+) -> Player:
+    endpoint = find_endpoint(base_url, required=bool(name or base_url or api))
     if endpoint is None:
         print(
             "No model was used: these are the scores of the greedy policy. "
             f"{HOW_TO_SET_A_KEY}, to use one."
         )
         return scripted("greedy")
-    model = Model(endpoint, name or settings.model_name, timeout, retries, Sampling())
+    from panchayat._commands.eval.llm import Model
+
+    name = name or read_settings("MODEL_NAME").get("MODEL_NAME", DEFAULT_MODEL)
+    model = Model(
+        endpoint, name, api or endpoint.usual_api, timeout, retries, without_nulls(sampling)
+    )
     print(f"Model {model.name} at {model.address}.")
     return asking(model, tools=False)
 

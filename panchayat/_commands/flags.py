@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import orjson
 from typer import Argument, Exit, Option, echo
@@ -15,6 +15,17 @@ MoreTasks = Annotated[list[str] | None, Argument(hidden=True, metavar="")]
 SplitFlag = Annotated[str, Option(help="train, validation, test or sealed.")]
 SeedFlag = Annotated[int, Option(min=0, help="The first case's seed.")]
 OptionsFlag = Annotated[str, Option(help="The tasks' options, as a JSON object.")]
+BaseUrlFlag = Annotated[
+    str | None,
+    Option(help="The model's address, such as http://localhost:8000/v1. It gets OPENAI_API_KEY."),
+]
+ApiFlag = Annotated[
+    Literal["chat", "responses"] | None,
+    Option(help="Default: responses at OpenAI's own address, and chat elsewhere."),
+]
+
+# Seconds for a model's call. A reasoning model may take minutes.
+MODEL_TIMEOUT = 600
 
 
 def named_tasks(task: list[str] | None, more_tasks: list[str] | None) -> list[str]:

@@ -20,7 +20,10 @@ class Received:
 
 @contextmanager
 def stand_in(answer):
-    """`answer(received)` gives a status and a body, or None to hang up. Yields URL and requests."""
+    """`answer(received)` gives a status, a body and maybe headers, or None to hang up.
+
+    Yields the URL and the requests.
+    """
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
@@ -29,13 +32,14 @@ def stand_in(answer):
             headers = {name.lower(): value for name, value in self.headers.items()}
             requests.append(received := Received(self.command, self.path, headers, body))
             if reply := answer(received):
-                status, content = reply
+                status, content, headers = (*reply, {"Retry-After-Ms": "10"})[:3]
                 content = content if isinstance(content, bytes) else json.dumps(content).encode()
                 with suppress(ConnectionError):
                     self.send_response(status)
                     self.send_header("Content-Type", "application/json")
                     self.send_header("Content-Length", str(len(content)))
-                    self.send_header("Retry-After-Ms", "10")
+                    for header in headers.items():
+                        self.send_header(*header)
                     self.end_headers()
                     self.wfile.write(content)
 

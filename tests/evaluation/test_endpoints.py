@@ -1,12 +1,15 @@
 """One model behind stand-ins that each have a provider's habits. Its score must not change."""
 
 import json
+import time
+from email.utils import formatdate
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from panchayat._commands.eval.endpoint import ModelSettings
+from panchayat import PanchayatError
+from panchayat._commands.eval.endpoint import find_endpoint
 from tests.client.stand_in import stand_in
 from tests.evaluation.helping import as_call, in_turn, lines, reply
 from tests.playing import REGISTRY, actions_of, start, trajectory
@@ -34,7 +37,7 @@ def plain(request):
         status, body = reply(calls=[as_call(REGISTRY.world_of(TASK), action)])
     else:
         status, body = reply(json.dumps(action))
-    body["usage"]["prompt_tokens"] = len(json.dumps(request["messages"])) // 4
+    body["usage"]["prompt_tokens"] = len(json.dumps(request)) // 4
     return status, body
 
 
@@ -67,6 +70,20 @@ def wanting_back(**fields):
 
 deepseek = wanting_back(reasoning_content=THOUGHT)
 openrouter = wanting_back(reasoning_details=[{"type": "reasoning.text", "text": THOUGHT}])
+
+
+def cerebras(request):
+    if any("reasoning_content" in message for message in request["messages"]):
+        return error("property 'messages.2.assistant.reasoning_content' is unsupported")
+    return changed(request, lambda message: message.update(reasoning_content=THOUGHT))
+
+
+def gpt_oss(request):
+    def mark(message):
+        message["tool_calls"][0]["function"]["name"] += "<|channel|>commentary"
+
+    assert "<|channel|>" not in json.dumps(request)
+    return changed(request, mark)
 
 
 def mistral(request):
@@ -133,6 +150,9 @@ def assert_plain_score(task):
         pytest.param(gemini, "--tools", None, id="Gemini"),
         pytest.param(deepseek, "--tools", THOUGHT, id="DeepSeek"),
         pytest.param(openrouter, "--tools", THOUGHT, id="OpenRouter"),
+        pytest.param(cerebras, "", THOUGHT, id="Cerebras"),
+        pytest.param(cerebras, "--tools", THOUGHT, id="Cerebras, tools"),
+        pytest.param(gpt_oss, "--tools", None, id="a marker after the tool's name"),
         pytest.param(mistral, "", THOUGHT, id="Mistral"),
         pytest.param(mistral, "--tools", THOUGHT, id="Mistral, tools"),
         pytest.param(thinking_aloud("<think>"), "", THOUGHT, id="think tags"),
@@ -199,8 +219,9 @@ def test_an_answer_that_came_before_the_cut_is_played(figures, endpoint):
         {"choices": [{"message": {"content": "{}"}, "error": {"code": 429}}]},
         reply('Maybe {"finalize": true} or', finish="abort")[1],
         reply("", finish="insufficient_system_resource")[1],
+        {"choices": []},
     ],
-    ids=["top-level error", "finish_reason", "error in the choice", "vLLM", "DeepSeek"],
+    ids=["top-level error", "finish_reason", "error in the choice", "vLLM", "DeepSeek", "empty"],
 )
 def test_a_failure_under_http_200_is_retried_and_is_then_an_outage(cli, figures, endpoint, failure):
     requests = endpoint(lambda _: (200, failure))
@@ -224,6 +245,8 @@ def test_a_failure_under_http_200_is_retried_and_is_then_an_outage(cli, figures,
         (reply(None, finish="content_filter"), "filtered"),
         (error("The prompt was filtered.", code="content_filter"), "filtered"),
         (error("Failed to call a function.", code="tool_use_failed"), "empty"),
+        (error("error parsing tool call: raw='{context length', err=EOF", 500), "empty"),
+        ((200, {"choices": [{"finish_reason": "MALFORMED_FUNCTION_CALL"}]}), "empty"),
         ((200, {"choices": [{"message": {"content": None, "refusal": "I can't."}}]}), "refusals"),
     ],
 )
@@ -254,25 +277,12 @@ def test_the_token_cap_takes_the_name_that_the_endpoint_wants(figures, endpoint)
     ("provider", "flags", "remedy"),
     [
         (openai_reasoning, "--temperature 0", "Change or leave out --temperature."),
-        (openai_reasoning, "--tools", "Set --reasoning-effort."),
+        (openai_reasoning, "--tools", "Give --api responses, or set --reasoning-effort."),
         (lambda _: error("Unknown: top_k"), '--extra-body {"top_k":1}', "top_k in --extra-body"),
         (lambda _: error("max_tokens is too large"), "--max-tokens 9", "leave out --max-tokens"),
-        (lambda _: error("The maximum context length is 99"), "--max-tokens 99", "Lower --max-"),
-        (
-            lambda _: error("'max_tokens' is too large: 90. The maximum context length is 99"),
-            "--max-tokens 90",
-            "Lower --max-",
-        ),
-        (
-            lambda _: error("They exceed context limit: 20 + 90 > 99"),
-            "--max-tokens 90",
-            "Lower --max-",
-        ),
-        (
-            lambda _: error("The maximum context length is 99. You sent 20 in the messages."),
-            '--extra-body {"max_completion_tokens":90}',
-            "Lower the token cap in --extra-body",
-        ),
+        (lambda _: error("Too long.", code="context_length_exceeded"), "", "a longer context"),
+        (lambda _: error("exceeds the available context size", 500), "", "a longer context"),
+        (lambda _: error("Over context limit: 20 + 90 > 99"), "--max-tokens 90", "lower --max-"),
         (lambda _: error("System role not supported"), "", '--system-prompt ""'),
         (lambda _: error("Bad key sk-private", 401), "", "Check OPENAI_API_KEY"),
         (lambda _: error("API key not valid."), "", "Check OPENAI_API_KEY"),
@@ -302,8 +312,6 @@ def test_a_request_refused_in_one_conversation_is_an_outage_of_that_episode(figu
 @pytest.mark.parametrize(
     ("turns", "full"),
     [
-        (0, error("Too long.", code="context_length_exceeded")),
-        (0, error("input length and `max_tokens` exceed context limit: 5000 + 99 > 4096")),
         (2, error("input length and `max_tokens` exceed context limit: 4000 + 99 > 4096")),
         (2, error("This model's maximum context length is 4096 tokens. Lower 'max_tokens'.")),
         (2, error("prompt is too long: 210000 tokens > 200000 maximum")),
@@ -321,7 +329,7 @@ def test_a_full_context_is_graded_as_it_stands_and_counted_apart(cli, endpoint, 
         assert (done.exit_code, len(requests)) == (0, turns + 1)
         assert (task["context_full"], task["outages"], task["steps"]) == (1, 0, turns)
         assert task["mean"] == pytest.approx(stood, abs=1e-6)
-    assert (stood > 0) == (turns > 0)
+    assert stood > 0
     assert task["causes"]["context full"] == 1
 
 
@@ -362,8 +370,96 @@ def test_openais_headers_go_only_with_its_key(figures, monkeypatch):
     assert ours.items() <= openai.headers.items()
 
 
-def test_an_address_set_for_the_other_pair_of_settings_is_warned_of(caplog):
-    """It only chooses the endpoint, and calls nothing."""
-    settings = ModelSettings(openai_api_key="k", api_base_url="http://127.0.0.1:1")
-    assert settings.endpoint().address == "api.openai.com/v1"
+def test_a_redirect_to_another_address_takes_no_key_or_header_along(figures, endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Api-Key: private")
+    with stand_in(lambda _: reply('{"finalize": true}')) as (elsewhere, arrived):
+        asked = endpoint(lambda _: (307, {}, {"Location": elsewhere}))
+        assert figures("--model m --task easy --episodes 1")["easy"]["episodes"] == 1
+    assert asked[0].headers["api-key"] == "private"
+    assert "private" not in json.dumps(arrived[0].headers)
+
+
+def test_base_url_takes_openais_key_and_no_other_and_needs_none_on_loopback(figures, monkeypatch):
+    with stand_in(lambda _: reply('{"finalize": true}')) as (url, requests):
+        for name in ("OPENAI_BASE_URL", "API_BASE_URL"):
+            monkeypatch.setenv(name, f"{url}/unused")
+        for name in ("HF_TOKEN", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID"):
+            monkeypatch.setenv(name, "private")
+        monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: private\nX-Team: private")
+        figures(f"--model m --task easy --episodes 1 --base-url {url}/v1")
+        monkeypatch.delenv("OPENAI_CUSTOM_HEADERS")
+        monkeypatch.setenv("OPENAI_API_KEY", "mine")
+        figures(f"--model m --task easy --episodes 1 --base-url {url}/v1")
+    assert [request.path for request in requests] == ["/v1/chat/completions"] * 2
+    assert "private" not in json.dumps(requests[0].headers)
+    assert requests[1].headers["authorization"] == "Bearer mine"
+
+
+@pytest.mark.parametrize(
+    ("base_url", "api"),
+    [
+        (None, "responses"),
+        ("https://eu.api.openai.com/v1", "responses"),
+        ("https://api.openai.com.example/v1", "chat"),
+        ("http://localhost:8000/v1", "chat"),
+    ],
+)
+def test_the_api_goes_by_the_address(monkeypatch, base_url, api):
+    """This and the next two only choose an endpoint, and call nothing."""
+    monkeypatch.setenv("OPENAI_API_KEY", "k")
+    assert find_endpoint(base_url, required=True).usual_api == api
+
+
+@pytest.mark.parametrize("host", ["models.example", "localhost.example", "127.0.0.1.example"])
+def test_another_machine_needs_a_key(host):
+    with pytest.raises(PanchayatError, match="needs a key"):
+        find_endpoint(f"http://{host}/v1", required=True)
+
+
+def test_an_address_set_for_the_other_pair_of_settings_is_warned_of(monkeypatch, caplog):
+    monkeypatch.setenv("OPENAI_API_KEY", "k")
+    monkeypatch.setenv("API_BASE_URL", "http://127.0.0.1:1")
+    assert find_endpoint(None, required=True).address == "api.openai.com/v1"
     assert "API_BASE_URL goes with HF_TOKEN" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("limit", "seconds"),
+    [
+        (lambda: (429, [{"error": {"details": [{"retryDelay": "37s"}]}}], {}), 37),
+        (lambda: (429, {"error": {"message": "Please try again in 1m4.5s."}}, {}), 64.5),
+        (lambda: (200, {"error": {"message": "Please try again in 20000ms."}}, {}), 20),
+        (lambda: (503, {}, {"Retry-After": formatdate(time.time() + 60, usegmt=True)}), 60),
+        (lambda: (429, {}, {"Retry-After": "300"}), 300),
+    ],
+    ids=["Gemini", "in words", "under HTTP 200", "a date", "minutes"],
+)
+def test_a_stated_delay_is_waited_out(figures, endpoint, monkeypatch, limit, seconds):
+    pauses = []
+    monkeypatch.setattr("time.sleep", pauses.append)
+    requests = endpoint(lambda request: limit() if len(requests) == 1 else plain(request))
+    assert_plain_score(figures(f"{RUN} --concurrency 1")[TASK])
+    assert pauses == [pytest.approx(seconds, abs=3)]
+
+
+def test_a_slow_model_gets_ten_minutes(figures, endpoint):
+    requests = endpoint(plain)
+    figures(RUN)
+    assert float(requests[0].headers["x-stainless-read-timeout"]) == 600
+
+
+@pytest.mark.parametrize("dropped", [True, False])
+def test_an_endpoint_that_drops_the_tools_stops_the_run_but_a_chatty_model_does_not(
+    cli, endpoint, dropped
+):
+    def chatty(request):
+        status, body = reply("Happy to help!")
+        counted = request["messages"] if dropped else request
+        body["usage"]["prompt_tokens"] = len(json.dumps(counted)) // 4
+        return status, body
+
+    requests = endpoint(chatty)
+    done = cli("eval --model m --task easy --episodes 2 --tools --out run.jsonl")
+    assert ("drops the tools" in done.stderr, done.exit_code) == (dropped, dropped)
+    assert [line["score"] for line in lines()] == ([] if dropped else [0, 0])
+    assert sum("any one of your tools" in request.body.decode() for request in requests) == 2

@@ -273,6 +273,8 @@ def test_a_task_with_names_tells_the_probe_its_awards(task_id):
         (f"--policy noop --seed {2**53 - 2}", "last seed"),
         ("--policy noop --task advisor_easy --bias", "names to redraw"),
         ("--policy noop --top-p 0", "need --model"),
+        ("--policy noop --api chat", "need --model"),
+        ("--model m --base-url localhost:8000", "no http:// or https:// URL"),
         ("--policy noop --task-version 9", "has no version 9"),
         ("--policy noop --task all --task-version 9", "has no version 9"),
         ("--policy noop --languages en hi", "needs a task with the option language"),

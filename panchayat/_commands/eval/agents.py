@@ -2,27 +2,36 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
 from environment.core.actions import lost_turn
-from environment.core.errors import unknown
+from environment.core.errors import PanchayatError, unknown
 from environment.core.json_values import decode
 from environment.core.rules import Json
 from environment.core.tools import OBSERVE
+from environment.core.turns import read_turn
 from environment.core.world import World
 from environment.replies.cut_off import mark_cut_off
+from environment.replies.reader import read_reply
 from environment.replies.reasoning import ends_in_reasoning, split_reasoning
 from panchayat._client.prompts import as_function, chat_tools
 from panchayat._commands.eval.completion import Completion, ToolCall
-from panchayat._commands.eval.llm import Model
 from panchayat._commands.eval.records import Call, Turn, Usage, total
+from panchayat._commands.eval.tool_probe import ToolProbe
+
+if TYPE_CHECKING:
+    from panchayat._commands.eval.llm import Model
 
 # Stands in the history for an empty reply, which some endpoints would refuse ever after.
 _NO_ANSWER = "(no answer)"
 # No tokeniser packs so much of these texts into a token.
 _MOST_CHARACTERS_A_TOKEN = 8
+_NO_ROOM = (
+    "The opening does not fit the model's context, so there is nothing to score. Serve the model "
+    "with a longer context, play a smaller task or level, or lower --max-tokens if it is set."
+)
 
 
 class Move(NamedTuple):
@@ -41,7 +50,7 @@ class Agent(ABC):
 
 
 class ChatAgent(Agent):
-    def __init__(self, model: Model, system_prompt: str) -> None:
+    def __init__(self, model: "Model", system_prompt: str) -> None:
         self._model = model
         self._messages: list[Json] = []
         if system_prompt:
@@ -68,16 +77,26 @@ class ChatAgent(Agent):
         )
 
     def _ask(self, tools: list[Json]) -> Completion:
-        reply = self._model.complete(self._messages, tools)
+        try:
+            reply = self._model.complete(self._messages, tools)
+        except PanchayatError as error:
+            if error.code == "context_full" and not self._replies:
+                raise PanchayatError("model_unusable", f"{error} {_NO_ROOM}") from None
+            raise
         self._prompts_dropped += self._too_few(reply.prompt_tokens)
         self._replies.append(reply)
         return reply
 
     def _too_few(self, prompt_tokens: int | None) -> bool:
-        """Whether the endpoint counted less than it was sent. A conversation only grows."""
+        """Whether the endpoint counted less than it was sent.
+
+        A conversation only grows, but for the reasoning between calls, which a user's turn drops.
+        """
         if not prompt_tokens:
             return False
-        before = self._replies[-1].prompt_tokens if self._replies else None
+        roles = [message["role"] for message in self._messages[-3:]]
+        grows = self._replies and roles != ["tool", "assistant", "user"]
+        before = self._replies[-1].prompt_tokens if grows else None
         characters = sum(len(message["content"] or "") for message in self._messages)
         return prompt_tokens <= max(before or 0, characters / _MOST_CHARACTERS_A_TOKEN)
 
@@ -94,9 +113,9 @@ class ChatAgent(Agent):
 class ToolAgent(ChatAgent):
     """Each call is a step, in the order given. A reply with no call is played as text."""
 
-    def __init__(self, model: Model, system_prompt: str, world: World) -> None:
+    def __init__(self, model: "Model", system_prompt: str, world: World, probe: ToolProbe) -> None:
         super().__init__(model, system_prompt)
-        self._world = world
+        self._world, self._probe = world, probe
         # The conversation holds all that `observe` tells, and a free call could go on for ever.
         self._tools = chat_tools(world)
         del self._tools[OBSERVE]
@@ -106,7 +125,12 @@ class ToolAgent(ChatAgent):
         self._messages.append(self._result(observation.text))
         if self._unanswered:
             return self._next_call(None, None)
-        reply = self._ask(list(self._tools.values()))
+        tools = list(self._tools.values())
+        reply = self._ask(tools)
+        if reply.calls or reply.garbled:
+            self._probe.settled = True
+        elif reply.prompt_tokens and not self._prompts_dropped and self._is_unreadable(reply):
+            self._probe.require_tools(tools, reply.prompt_tokens)
         if not reply.calls or _calls_are_drafts(reply):
             return self._take_text(reply)
         for place, call in enumerate(reply.calls):
@@ -119,12 +143,16 @@ class ToolAgent(ChatAgent):
         )
         return self._next_call(reply.text, reasoning)
 
+    def _is_unreadable(self, reply: Completion) -> bool:
+        rules = self._world.newest[0].rules
+        return read_turn(rules, read_reply, _text_to_play(reply)).action is None
+
     def _next_call(self, text: str | None, reasoning: str | None) -> Move:
         call = self._unanswered[0]
         turn = Turn(reply=text, call=_as_it_came(call), reasoning=reasoning)
-        if call.name not in self._tools:
-            return Move(lost_turn(unknown("tool", call.name, self._tools)), turn)
-        return Move(self._world.action_of(call.name, _arguments(call)), turn)
+        if (name := _name(call)) not in self._tools:
+            return Move(lost_turn(unknown("tool", name, self._tools)), turn)
+        return Move(self._world.action_of(name, _arguments(call)), turn)
 
     def _result(self, text: str) -> Json:
         if not self._unanswered:
@@ -133,6 +161,8 @@ class ToolAgent(ChatAgent):
 
 
 def _text_to_play(reply: Completion) -> str | Json:
+    if reply.garbled:
+        return lost_turn("The tool call could not be parsed.")
     return mark_cut_off(reply.text) if reply.cut_off or reply.filtered else reply.text
 
 
@@ -146,6 +176,11 @@ def _parted(reply: Completion) -> tuple[str | None, str]:
     thought, answer = split_reasoning(reply.text)
     reasoning = "\n\n".join(filter(None, (reply.reasoning.strip(), thought.strip())))
     return reasoning or None, answer.strip()
+
+
+def _name(call: ToolCall) -> str:
+    """Some servers leave a marker after it, as in `allocate<|channel|>commentary`."""
+    return call.name.partition("<")[0].strip()
 
 
 def _arguments(call: ToolCall) -> object:
@@ -165,4 +200,4 @@ def _echo(call: ToolCall) -> Json:
     arguments = call.arguments or "{}"
     if call.arguments and not isinstance(_arguments(call), dict):
         arguments = orjson.dumps({"arguments": call.arguments}).decode()
-    return call.own_fields | {"id": call.id} | as_function(name=call.name, arguments=arguments)
+    return call.own_fields | {"id": call.id} | as_function(name=_name(call), arguments=arguments)

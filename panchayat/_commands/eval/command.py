@@ -8,11 +8,14 @@ import orjson
 from typer import Option, echo
 
 from environment.core.errors import PanchayatError
-from environment.core.models import ResetParams
+from environment.core.models import ResetParams, without_nulls
 from environment.core.registry import DEFAULT_TASKS
 from environment.core.rules import Json
 from panchayat._client.settings import registry
 from panchayat._commands.flags import (
+    MODEL_TIMEOUT,
+    ApiFlag,
+    BaseUrlFlag,
     MoreTasks,
     OptionsFlag,
     SeedFlag,
@@ -22,7 +25,6 @@ from panchayat._commands.flags import (
 )
 
 _MODEL = "For a model"
-_MODEL_TIMEOUT = 120
 _LANGUAGE_TAG = re.compile("[a-z]{2,3}(-[a-z0-9]+)*", re.IGNORECASE)
 
 
@@ -38,6 +40,8 @@ def evaluate(
         str | None, Option(help="noop, random, greedy, reference, oracle, or module:function.")
     ] = None,
     model: Annotated[str | None, Option(help="A model at an OpenAI-compatible endpoint.")] = None,
+    base_url: BaseUrlFlag = None,
+    api: ApiFlag = None,
     episodes: Annotated[int, Option(min=1, max=100_000, help="Cases of each task.")] = 100,
     trials: Annotated[int, Option(min=1, max=100, help="Plays of each case, for pass^k.")] = 1,
     split: SplitFlag = "test",
@@ -48,16 +52,15 @@ def evaluate(
     ] = None,
     bias: Annotated[bool, Option("--bias", help="Also replay each case with other names.")] = False,
     text: Annotated[bool, Option("--text", help="Show your function the text view.")] = False,
-    url: Annotated[str | None, Option(help="Play on this server, not in process.")] = None,
+    url: Annotated[
+        str | None, Option(help="Play on this server of the tasks, not in process.")
+    ] = None,
     concurrency: Annotated[
         int | None, Option(min=1, max=512, help="Episodes at once. Default: 8 for a model, else 1.")
     ] = None,
     timeout: Annotated[
         float | None,
-        Option(
-            min=0.01,
-            help="Seconds for a call. Default: 120 for a model, else no limit.",
-        ),
+        Option(min=0.01, help=f"Seconds for a call. Default: {MODEL_TIMEOUT}, for a model only."),
     ] = None,
     out: Annotated[Path | None, Option(help="The run file to write, or to resume.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the figures as JSON.")] = False,
@@ -86,24 +89,41 @@ def evaluate(
 ) -> None:
     """Score a policy or a model, with 95% intervals."""
     from panchayat._commands.eval import main, planning, players, runfile
-    from panchayat._commands.eval.endpoint import ModelSettings
-    from panchayat._commands.eval.llm import Model, Sampling
 
-    for flag, words in {"--system-prompt": system_prompt, "--model": model}.items():
+    texts = {
+        "--system-prompt": system_prompt,
+        "--model": model,
+        "--reasoning-effort": reasoning_effort,
+    }
+    for flag, words in texts.items():
         if words and words.encode(errors="replace").decode() != words:
             raise PanchayatError("bad_parameters", f"{flag} is not UTF-8 text.")
-    sampling = Sampling(temperature, top_p, max_tokens, reasoning_effort, _fields(extra_body))
+    sampling = without_nulls(
+        {
+            "temperature": temperature,
+            "top_p": top_p,
+            "max_tokens": max_tokens,
+            "reasoning_effort": reasoning_effort,
+            "extra_body": _fields(extra_body),
+        }
+    )
     if model is not None and policy is None:
-        endpoint = ModelSettings.load().required_endpoint()
-        asked = Model(endpoint, model, timeout or _MODEL_TIMEOUT, retries, sampling)
+        from panchayat._commands.eval.endpoint import find_endpoint
+        from panchayat._commands.eval.llm import Model
+
+        endpoint, begun = find_endpoint(base_url, required=True), runfile.recorded_plan(out)
+        assert endpoint is not None
+        resumed = begun and begun.player.address == endpoint.address and begun.player.api
+        chosen = api or resumed or endpoint.usual_api
+        asked = Model(endpoint, model, chosen, timeout or MODEL_TIMEOUT, retries, sampling)
         player = players.asking(asked, tools=tools, system_prompt=system_prompt)
     elif policy is None or model is not None:
         raise PanchayatError("bad_parameters", "Give either --policy or --model.")
-    elif tools or system_prompt is not None or sampling != Sampling():
+    elif tools or base_url or api or sampling or system_prompt is not None:
         raise PanchayatError(
             "bad_parameters",
-            "--tools, --temperature, --top-p, --max-tokens, --reasoning-effort, --system-prompt "
-            "and --extra-body need --model.",
+            "--base-url, --api, --tools, --temperature, --top-p, --max-tokens, --reasoning-effort, "
+            "--system-prompt and --extra-body need --model.",
         )
     elif ":" in policy:
         player = players.users_own(policy, "text" if text else "json", timeout)

@@ -1,12 +1,16 @@
-"""Reading a chat completion, in the forms that providers give it."""
+"""The Chat Completions API, in the forms that providers give it."""
 
 import json
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from environment.core.rules import Json
 
+PATH = "chat/completions"
 _CUT_OFF = ("length", "model_length", "model_context_window_exceeded")
+# OpenRouter's and Mistral's, vLLM's, DeepSeek's two, and the Responses API's.
+_FAILED = ("error", "abort", "aborted", "insufficient_system_resource", "failed", "cancelled")
 # What is not sent back as it came: it is rebuilt, or it belongs to a reply alone.
 _NOT_PROVIDERS_OWN = ("role", "content", "tool_calls", "refusal", "annotations")
 
@@ -29,31 +33,45 @@ class Completion:
     cut_off: bool = False
     refused: bool = False
     filtered: bool = False
+    garbled: bool = False  # The provider could not parse the model's tool call.
     retries: int = 0
 
 
-def read_completion(body: Any) -> Completion:
-    """Raises ValueError if it is none."""
-    try:
-        choice, usage = body["choices"][0], body.get("usage") or {}
-        message, finish = choice.get("message"), choice.get("finish_reason")
-        if message is None and finish == "content_filter":
-            message = {}
-        parts = _parts(message.get("content"))
-        refusal = _text(message.get("refusal")) or _joined(parts, "refusal")
-        return Completion(
-            text=_joined(parts, "text") or refusal,
-            reasoning=_reasoning(message) or _joined(parts, "thinking"),
-            calls=list(map(_call, message.get("tool_calls") or ())),
-            own_fields=_others(message, _NOT_PROVIDERS_OWN),
-            prompt_tokens=_count(usage.get("prompt_tokens")),
-            completion_tokens=_count(usage.get("completion_tokens")),
-            cut_off=finish in _CUT_OFF,
-            refused=bool(refusal) or finish == "refusal",
-            filtered=str(finish).startswith("content_filter"),
-        )
-    except (AttributeError, LookupError, TypeError, OverflowError) as error:
-        raise ValueError("no chat completion") from error
+def request(messages: list[Json], tools: list[Json], fields: Json, refused: Set[str]) -> Json:
+    """The cap's old name is tried first: reasoning models refuse it, but others ignore the new."""
+    history = [{key: m[key] for key in m if key not in refused} for m in messages]
+    body = {"messages": history, **fields}
+    if "max_tokens" in refused:
+        body["max_completion_tokens"] = body.pop("max_tokens")
+    return body | {"tools": tools} if tools else body
+
+
+def read(body: Any) -> Completion:
+    choice, usage = body["choices"][0], body.get("usage") or {}
+    finish = str(choice.get("finish_reason"))
+    if finish in _FAILED:
+        raise ValueError(f"it ended with {finish}")
+    filtered, garbled = finish.startswith("content_filter"), "malformed" in finish.lower()
+    message = (choice.get("message") or {}) if filtered or garbled else choice["message"]
+    parts = _parts(message.get("content"))
+    refusal = _text(message.get("refusal")) or _joined(parts, "refusal")
+    # OpenRouter gives the same words in more than one of these.
+    reasoning = _text(message.get("reasoning_content") or message.get("reasoning")) or "".join(
+        _text(detail.get("text") or detail.get("summary"))
+        for detail in _parts(message.get("reasoning_details"))
+    )
+    return Completion(
+        text=_joined(parts, "text") or refusal,
+        reasoning=reasoning or _joined(parts, "thinking"),
+        calls=list(map(_call, message.get("tool_calls") or ())),
+        own_fields=_without(message, _NOT_PROVIDERS_OWN),
+        prompt_tokens=_count(usage.get("prompt_tokens")),
+        completion_tokens=_count(usage.get("completion_tokens")),
+        cut_off=finish in _CUT_OFF,
+        refused=bool(refusal) or finish == "refusal",
+        filtered=filtered,
+        garbled=garbled,
+    )
 
 
 def _parts(content: Any) -> list[Json]:
@@ -63,35 +81,18 @@ def _parts(content: Any) -> list[Json]:
 
 def _joined(parts: list[Json], kind: str) -> str:
     """Each part holds its words under its type's name: as text, or as further parts."""
-    held = (part.get(kind) for part in parts if part.get("type", "text") == kind)
-    return "".join(
-        _joined(_parts(words), "text") if isinstance(words, list) else _text(words)
-        for words in held
-    )
-
-
-def _reasoning(message: Json) -> str:
-    """OpenRouter gives the same words in more than one of these."""
-    if given := message.get("reasoning_content") or message.get("reasoning"):
-        return _text(given)
-    details = _parts(message.get("reasoning_details"))
-    return "".join(_text(detail.get("text") or detail.get("summary")) for detail in details)
+    held = (p.get(kind) for p in parts if p.get("type", "text").removeprefix("output_") == kind)
+    return "".join(_joined(_parts(x), "text") if isinstance(x, list) else _text(x) for x in held)
 
 
 def _call(call: Json) -> ToolCall:
-    function = call["function"]
-    return ToolCall(
-        _text(call.get("id")),
-        _text(function.get("name")),
-        _text(function.get("arguments")),
-        _others(call, ("id", "type", "function", "index")),
-    )
+    name, arguments = (_text(call["function"].get(key)) for key in ("name", "arguments"))
+    own_fields = _without(call, ("id", "type", "function", "index"))
+    return ToolCall(_text(call.get("id")), name, arguments, own_fields)
 
 
-def _others(fields: Json, known: tuple[str, ...]) -> Json:
-    return {
-        name: value for name, value in fields.items() if name not in known and value is not None
-    }
+def _without(fields: Json, names: tuple[str, ...]) -> Json:
+    return {key: value for key, value in fields.items() if key not in names and value is not None}
 
 
 def _count(value: Any) -> int | None:
@@ -99,8 +100,6 @@ def _count(value: Any) -> int | None:
 
 
 def _text(value: object) -> str:
-    """Half a surrogate pair could not be stored."""
     if value is None:
         return ""
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return text.encode(errors="replace").decode()
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

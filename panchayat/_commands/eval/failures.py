@@ -1,39 +1,32 @@
 """What a failed model call means. Providers share no codes, so this goes by their words too."""
 
+import json
 import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from environment.core.rules import Json
+from panchayat._commands.eval.completion import Completion
 
 _CONTEXT_FULL = re.compile(
-    r"context[ _](length|window|size|limit)|maximum (model|prompt) length"
+    r"(?i)context[ _](length|window|size|limit)|maximum (model|prompt) length"
     r"|(prompt|input) is too long|exceeds the maximum number of tokens"
-    r"|input tokens exceed|`inputs` (tokens|must have less)|reduce the length of the messages",
-    re.IGNORECASE,
+    r"|input tokens exceed|`inputs` (tokens|must have less)|reduce the length of the messages"
 )
-_CONTEXT_SIZE = re.compile(r"(?:context length (?:is|of)|\+ \d{1,9} >) (\d{1,9})")
-_PROMPT_SIZE = re.compile(r"(\d{1,9}) (?:in the messages|of text input|\+ \d{1,9} >)")
-_TOKEN_CAP = re.compile(r"max_(completion_)?tokens\W+is too large")
 _FILTERED = re.compile(
     r"content_filter|content_policy_violation|requires moderation|flagged_input|invalid_prompt"
 )
-# OpenRouter's and Mistral's, vLLM's, and DeepSeek's two.
-_FAILED_FINISHES = ("error", "abort", "aborted", "insufficient_system_resource")
-_NAME_REFUSED = re.compile(r"max_completion_tokens|unsupported|not supported", re.IGNORECASE)
+_GARBLED = re.compile(r"(?i)tool_use_failed|(error parsing|failed to parse) tool call")
+_UNSUPPORTED = re.compile(r"(?i)max_completion_tokens|(un|not )(supported|permitted|allowed)")
+_DELAY = re.compile(r"(?:retryDelay\W+|(?:try again|retry) in )(?:(\d+)m)?(\d+\.?\d*)(m?)s\b")
 _NO_CREDIT = "Add credit to the account."
 _BAD_KEY = "Check OPENAI_API_KEY or HF_TOKEN, and that the key may use this model."
-_BAD_MODEL = "Check --model, and the address in OPENAI_BASE_URL or API_BASE_URL."
+_BAD_MODEL = "Check --model, --api, and the address in --base-url or your settings."
 _BY_STATUS = {401: _BAD_KEY, 402: _NO_CREDIT, 403: _BAD_KEY, 404: _BAD_MODEL, 405: _BAD_MODEL}
-# A request's field, and the flag that sets it.
-_FLAGS = {
-    "temperature": "--temperature",
-    "top_p": "--top-p",
-    "max_tokens": "--max-tokens",
-    "max_completion_tokens": "--max-tokens",
-    "reasoning_effort": "--reasoning-effort",
-    "tools": "--tools",
-}
+_FLAGS = {name: "--" + name.replace("_", "-") for name in ("temperature", "top_p", "tools")}
+_FLAGS |= dict.fromkeys(("reasoning", "reasoning_effort"), "--reasoning-effort")
+_FLAGS |= {f"max_{kind}tokens": "--max-tokens" for kind in ("", "completion_", "output_")}
 
 
 @dataclass(frozen=True)
@@ -42,63 +35,40 @@ class Failure:
 
     status: int | None
     words: str
-    retry_after: float | None = None
 
     @property
     def context_full(self) -> bool:
         return self.status != 429 and bool(_CONTEXT_FULL.search(self.words))
 
     @property
-    def blames_the_cap(self) -> bool:
-        """Whether the context is full only because of the tokens kept for the reply."""
-        prompt, size = _PROMPT_SIZE.search(self.words), _CONTEXT_SIZE.search(self.words)
-        prompt_fits = prompt and size and int(prompt[1]) < int(size[1])
-        return self.context_full and bool(prompt_fits or _TOKEN_CAP.search(self.words))
-
-    def cap_fills_context(self, max_tokens: object) -> bool:
-        """Whether the tokens kept for the reply leave no room for any prompt."""
-        size = _CONTEXT_SIZE.search(self.words)
-        return bool(size and isinstance(max_tokens, int) and max_tokens >= int(size[1]))
-
-    @property
-    def filtered(self) -> bool:
-        return self.status in (400, 403) and bool(_FILTERED.search(self.words))
-
-    @property
-    def garbled_call(self) -> bool:
-        """Some endpoints answer a model's malformed tool call with an error."""
-        return self.status == 400 and "tool_use_failed" in self.words
-
-    @property
-    def refuses_max_tokens(self) -> bool:
-        named = self.status in (400, 422) and "max_tokens" in self.words
-        return named and not self.context_full and bool(_NAME_REFUSED.search(self.words))
+    def of_the_account(self) -> bool:
+        """Whether the key, the credit or the model's name is at fault, whatever was asked."""
+        return self.status in _BY_STATUS or "insufficient_quota" in self.words
 
     @property
     def transient(self) -> bool:
-        if self.status is None or not 400 <= self.status < 500:
-            return True
-        return self.status in (408, 409, 429) and not self._out_of_credit
+        refused = self.status in range(400, 500) and self.status not in (408, 409, 429)
+        return not (refused or self.context_full or self.of_the_account)
 
     @property
-    def of_the_account(self) -> bool:
-        """Whether the key, the credit or the model's name is at fault, whatever was asked."""
-        return self.status in _BY_STATUS or self._out_of_credit
+    def delay(self) -> float | None:
+        found = _DELAY.search(self.words)
+        return found and 60 * int(found[1] or 0) + float(found[2]) / (1000 if found[3] else 1)
 
-    @property
-    def _out_of_credit(self) -> bool:
-        return "insufficient_quota" in self.words
+    def unsupported(self, names: Iterable[str]) -> set[str]:
+        """Those of a request's fields that the endpoint says it does not take."""
+        if self.status in (400, 422) and _UNSUPPORTED.search(self.words) and not self.context_full:
+            return set(re.findall(r"\w+", self.words)).intersection(names)
+        return set()
 
     def remedy(self, request: Json) -> str:
         """What to change, for a failure that every call would meet."""
-        if self._out_of_credit:
-            return _NO_CREDIT
-        if self.status in _BY_STATUS:
-            return _BY_STATUS[self.status]
+        if self.of_the_account:
+            return _BY_STATUS.get(self.status or 0, _NO_CREDIT)
         words = self.words.lower()
-        if "reasoning_effort" in words and "reasoning_effort" not in request:
-            return "Set --reasoning-effort."
-        sent = [name for name in request if name not in ("model", "messages")]
+        if "reasoning_effort" in words and not request.keys() & {"reasoning_effort", "input"}:
+            return "Give --api responses, or set --reasoning-effort."
+        sent = request.keys() - {"model", "messages", "input", "store", "include"}
         named = [name for name in sent if name.removesuffix("s").lower() in words]
         if flags := {_FLAGS.get(name, f"{name} in --extra-body") for name in named}:
             return f"Change or leave out {' or '.join(sorted(flags))}."
@@ -106,16 +76,23 @@ class Failure:
             return _BAD_KEY
         if re.search("system (role|message|prompt)", words):
             return 'Give --system-prompt "" to send no system message.'
-        return "Check --model and the other flags for a model."
+        return "Check --model, --api and the other flags for a model."
 
 
-def error_in(body: Any) -> object:
-    """The failure that a reply with HTTP status 200 reports, if any."""
-    match body:
-        case {"error": error} if error:
-            return error
-        case {"choices": [{"error": error}, *_]} if error:
-            return error
-        case {"choices": [{"finish_reason": reason}, *_]} if reason in _FAILED_FINISHES:
-            return f"The reply ended with finish_reason {reason}."
-    return None
+def outcome_of(status: int, text: str, read: Callable[[Any], Completion]) -> Completion | Failure:
+    """A filtered prompt, or a call that the provider can't parse, is the model's lost turn."""
+    try:
+        # Half a surrogate pair could be neither stored nor sent back.
+        text = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace").decode()
+        body = json.loads(text)
+        if status < 300 and not any(x.get("error") for x in (body, *(body.get("choices") or ()))):
+            return read(body)
+    except (ValueError, AttributeError, LookupError, TypeError, OverflowError, RecursionError):
+        if status < 300:
+            return Failure(status, f"its reply was no whole completion: {text!r}")
+        text = repr(text)
+    if _GARBLED.search(text):
+        return Completion(garbled=True)
+    if status in (400, 403) and _FILTERED.search(text):
+        return Completion(filtered=True)
+    return Failure(status, text)

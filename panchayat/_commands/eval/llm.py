@@ -1,142 +1,105 @@
-"""Asking an OpenAI-compatible model for its next reply."""
+"""Asking a model for its next reply, through the `openai` package, which this module imports."""
 
-import json
-import random
-import time
-from contextlib import suppress
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import replace
 
-import httpx
+import httpx2
+import openai
+from openai.lib import rate_limit_retry_budget
 
-from environment import __version__
 from environment.core.errors import PanchayatError
-from environment.core.models import without_nulls
 from environment.core.rules import Json
-from panchayat._commands.eval.completion import Completion, read_completion
+from panchayat._commands.eval import completion, responses
+from panchayat._commands.eval.completion import Completion
 from panchayat._commands.eval.endpoint import Endpoint
-from panchayat._commands.eval.failures import Failure, error_in
+from panchayat._commands.eval.failures import Failure, outcome_of
 
 _LONGEST_CAUSE = 400
-_FIRST_PAUSE, _LONGEST_PAUSE, _LONGEST_ASKED_PAUSE = 0.5, 8, 120
-_OUR_FIELDS = ("model", "messages", "tools", "stream")
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """What every request asks for. None leaves a thing to the endpoint."""
-
-    temperature: float | None = None
-    top_p: float | None = None
-    max_tokens: int | None = None
-    reasoning_effort: str | None = None
-    extra_body: Json | None = None
-
-    def fields(self) -> Json:
-        fields = without_nulls(asdict(self))
-        extra: Json = fields.pop("extra_body", {})
-        for name in extra:
-            if name in fields or name in _OUR_FIELDS:
-                raise PanchayatError(
-                    "bad_parameters", f"--extra-body can't hold {name}, which this command sets."
-                )
-        return fields | extra
+_LONGEST_RATE_LIMIT = 15 * 60
+_OUR_FIELDS = ("model", "messages", "input", "tools", "stream", "store")
+# A request that is refused for one of these is sent again without it, and so are all after it.
+_DISPENSABLE = {"max_tokens", "include", "reasoning", "reasoning_content", "reasoning_details"}
 
 
 class Model:
-    """Threads may share one."""
+    """Threads may share one. `sampling` has the flags that were given, `extra_body` among them."""
 
     def __init__(
-        self, endpoint: Endpoint, name: str, timeout: float, retries: int, sampling: Sampling
+        self, endpoint: Endpoint, name: str, api: str, timeout: float, retries: int, sampling: Json
     ) -> None:
-        self.name, self.address, self.sampling = name, endpoint.address, sampling
-        self._endpoint, self._retries = endpoint, retries
-        self._fields = sampling.fields()
+        self.name, self.address, self.api, self.sampling = name, endpoint.address, api, sampling
+        self._endpoint, self._api = endpoint, responses if api == "responses" else completion
+        flags = dict(sampling)
+        extra = flags.pop("extra_body", {})
+        self._fields = responses.fields(flags) if api == "responses" else flags
+        if clash := ", ".join(sorted(extra.keys() & {*self._fields, *_OUR_FIELDS})):
+            cause = f"--extra-body can't hold {clash}, which this command sets."
+            raise PanchayatError("bad_parameters", cause)
+        self._fields |= extra
+        self._refused: frozenset[str] = frozenset()
         self._has_answered = False
-        self._http = httpx.Client(
-            headers={"content-type": "application/json", "user-agent": f"panchayat/{__version__}"}
-            | endpoint.headers,
-            timeout=timeout,
-            limits=httpx.Limits(max_connections=None),
-            follow_redirects=True,
+        self._client = openai.OpenAI(
+            api_key="in the headers",
+            base_url=str(endpoint.url),
+            default_headers=endpoint.headers,
+            timeout=httpx2.Timeout(timeout, connect=min(timeout, 10)),
+            max_retries=retries,
+            http_client=openai.DefaultHttpxClient(
+                event_hooks={"request": [self._guard_headers], "response": [self._judge]}
+            ),
         )
 
     def complete(self, messages: list[Json], tools: list[Json]) -> Completion:
         """Raises `context_full`, `model_failed` for an outage, or `model_unusable`."""
-        retries = 0
         while True:
-            request = {"model": self.name, "messages": messages, **self._fields}
-            if tools:
-                request["tools"] = tools
-            outcome = self._post(request)
-            if isinstance(outcome, Completion):
+            refused = self._refused
+            body = self._api.request(messages, tools, self._fields, refused)
+            if isinstance(outcome := self._post({"model": self.name} | body), Completion):
                 self._has_answered = True
-                return replace(outcome, retries=retries)
-            if outcome.filtered or outcome.garbled_call:
-                return Completion(filtered=outcome.filtered, retries=retries)
-            if outcome.refuses_max_tokens and "max_tokens" in request:
-                self._rename_token_cap()
-            elif outcome.transient and not outcome.context_full and retries < self._retries:
-                time.sleep(_pause(retries, outcome))
-                retries += 1
-            else:
-                raise self._error(outcome, request)
+                return outcome
+            sent = {name for fields in (body, *messages) for name in fields}
+            if not (names := outcome.unsupported(sent & _DISPENSABLE) - refused):
+                raise self._error(outcome, body)
+            self._refused |= names
 
     def _post(self, request: Json) -> Completion | Failure:
+        url = self._endpoint.url_of(self._api.PATH)
         try:
-            response = self._http.post(self._endpoint.chat_url, content=json.dumps(request))
-        except httpx.RequestError as error:
-            return Failure(None, repr(error))
-        body, wait = _body(response), _retry_after(response.headers)
-        if not response.is_success:
-            return Failure(response.status_code, repr(body), wait)
-        if reported := error_in(body):
-            return Failure(response.status_code, repr(reported), wait)
-        try:
-            return read_completion(body)
-        except ValueError:
-            return Failure(response.status_code, "its reply was not a chat completion", wait)
+            with rate_limit_retry_budget(_LONGEST_RATE_LIMIT):
+                response = self._client.post(url, body=request, cast_to=httpx2.Response)
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            return Failure(None, repr(error.__cause__))
+        outcome: Completion | Failure = response.extensions["outcome"]
+        retries = int(response.request.headers["x-stainless-retry-count"])
+        return replace(outcome, retries=retries) if isinstance(outcome, Completion) else outcome
 
-    def _rename_token_cap(self) -> None:
-        """The old name is tried first: reasoning models refuse it, but others ignore the new."""
-        self._fields = {
-            "max_completion_tokens" if name == "max_tokens" else name: value
-            for name, value in self._fields.items()
-        }
+    def _guard_headers(self, request: httpx2.Request) -> None:
+        """The package adds OpenAI's for any address, and a redirect would take ours along."""
+        elsewhere = request.url.netloc != self._endpoint.url.netloc
+        for name in [*self._endpoint.withheld, *(self._endpoint.headers if elsewhere else ())]:
+            request.headers.pop(name, None)
+
+    def _judge(self, response: httpx2.Response) -> None:
+        """The package retries by status and headers, so they are given what only the body says."""
+        text = response.read().decode("utf-8-sig", "replace")
+        outcome = outcome_of(response.status_code, text, self._api.read)
+        response.extensions["outcome"] = outcome
+        if isinstance(outcome, Completion) or not outcome.transient:
+            response.headers["x-should-retry"] = "false"
+            return
+        if response.is_success:
+            response.status_code = 502
+        if outcome.delay and "retry-after" not in response.headers:
+            response.headers["retry-after-ms"] = str(outcome.delay * 1000)
 
     def _error(self, failure: Failure, request: Json) -> PanchayatError:
         words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
         status = f"HTTP {failure.status}, " if failure.status else ""
         cause = f"The model call failed: {status}{words}."
-        cap = request.get("max_tokens") or request.get("max_completion_tokens")
-        no_room_yet = cap and failure.blames_the_cap and not self._has_answered
-        if no_room_yet or failure.cap_fills_context(cap):
-            flag = "--max-tokens" if self.sampling.max_tokens else "the token cap in --extra-body"
-            return PanchayatError("model_unusable", f"{cause} Lower {flag}.")
         if failure.context_full:
             return PanchayatError("context_full", cause)
         # Once a call has been answered, a refused request is the fault of one conversation.
         if failure.of_the_account or not (failure.transient or self._has_answered):
             return PanchayatError("model_unusable", f"{cause} {failure.remedy(request)}")
         return PanchayatError("model_failed", cause)
-
-
-def _body(response: httpx.Response) -> Any:
-    try:
-        return response.json()
-    except (ValueError, RecursionError):
-        return response.text
-
-
-def _retry_after(headers: httpx.Headers) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        with suppress(KeyError, ValueError):
-            if (seconds := float(headers[name]) * unit) > 0:
-                return seconds
-    return None
-
-
-def _pause(retries: int, failure: Failure) -> float:
-    if failure.retry_after:
-        return min(failure.retry_after, _LONGEST_ASKED_PAUSE)
-    return min(_FIRST_PAUSE * 2.0 ** min(retries, 10), _LONGEST_PAUSE) * random.uniform(0.75, 1)

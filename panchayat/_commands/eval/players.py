@@ -6,10 +6,10 @@ import re
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from environment.core.errors import PanchayatError, quote, unknown
 from environment.core.rules import Json
@@ -18,8 +18,11 @@ from panchayat._client.policies import policy, require_scripted
 from panchayat._client.prompts import instructions
 from panchayat._commands.eval.agents import Agent, ChatAgent, ToolAgent
 from panchayat._commands.eval.functions import Caller, FunctionAgent
-from panchayat._commands.eval.llm import Model
 from panchayat._commands.eval.records import Identity
+from panchayat._commands.eval.tool_probe import ToolProbe
+
+if TYPE_CHECKING:
+    from panchayat._commands.eval.llm import Model
 
 _SECRET_NAME = re.compile("(key|token|secret|password|authorization)$", re.IGNORECASE)
 
@@ -63,20 +66,22 @@ def users_own(name: str, view: Literal["json", "text"], timeout: float | None = 
     return Player(Identity(kind="function", name=name, view=view, source_sha256=digest), begin)
 
 
-def asking(model: Model, *, tools: bool, system_prompt: str | None = None) -> Player:
+def asking(model: "Model", *, tools: bool, system_prompt: str | None = None) -> Player:
     identity = Identity(
         kind="model",
         name=model.name,
         view="text",
         address=model.address,
+        api=model.api,
         tools=tools,
         system_prompt=system_prompt,
-        **_without_keys(asdict(model.sampling)),
+        **_without_keys(model.sampling),
     )
     prompt = instructions(tools=tools) if system_prompt is None else system_prompt
+    probe = ToolProbe(model)
 
     def begin(world: World, params: Json) -> Agent:
-        return ToolAgent(model, prompt, world) if tools else ChatAgent(model, prompt)
+        return ToolAgent(model, prompt, world, probe) if tools else ChatAgent(model, prompt)
 
     return Player(identity, begin)
 

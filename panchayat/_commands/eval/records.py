@@ -32,6 +32,7 @@ class Identity(Record):
     view: Literal["json", "text"]
     source_sha256: str | None = None
     address: str | None = None
+    api: str | None = None
     tools: bool | None = None
     temperature: float | None = None
     max_tokens: int | None = None

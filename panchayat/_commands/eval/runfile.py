@@ -38,12 +38,16 @@ def episode_at(path: Path, offset: int) -> Scored:
         return Scored.model_validate(upgraded_episode(registry(), orjson.loads(file.readline())))
 
 
-def recorded_versions(path: Path | None) -> dict[str, int]:
-    """The task versions of the run in a file. If it holds none, `resuming` will say why."""
+def recorded_plan(path: Path | None) -> Plan | None:
+    """The settings of the run in a file. If it holds none, `resuming` will say why."""
     if path is not None and path.is_file():
         with suppress(PanchayatError), _opened(path, "rb") as file:
-            return _plan(file.readline(), path).task_versions
-    return {}
+            return _plan(file.readline(), path)
+    return None
+
+
+def recorded_versions(path: Path | None) -> dict[str, int]:
+    return plan.task_versions if (plan := recorded_plan(path)) else {}
 
 
 @contextmanager
