@@ -1,4 +1,4 @@
-"""`python -m tests.advisor.figures` measures the figures in docs/advisor.md."""
+"""`python -m tests.advisor.figures` measures the cheats, and how varied the cases are."""
 
 from collections import Counter
 from statistics import fmean

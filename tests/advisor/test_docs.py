@@ -3,7 +3,6 @@
 import json
 import re
 
-from tests.advisor import BOOK
 from tests.serving import ROOT
 
 PAGE = (ROOT / "docs" / "advisor.md").read_text(encoding="utf-8")
@@ -16,8 +15,3 @@ def test_the_curl_episode_scores_1(http):
     replies = [http.post(route, content=body).json() for route, body in steps]
     assert [reply["observation"]["error"] for reply in replies] == [None] * 3
     assert replies[-1]["reward"]["total_reward"] == 1
-
-
-def test_every_simplification_is_listed():
-    for scheme in BOOK.schemes.values():
-        assert f"| `{scheme.id}` | {scheme.simplification or 'None'} |" in PAGE

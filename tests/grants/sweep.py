@@ -1,4 +1,4 @@
-"""The figures in docs/grants.md. `python -m tests.grants.sweep` prints them in a few minutes."""
+"""`python -m tests.grants.sweep` checks the generator on many seeds, in a few minutes."""
 
 from tests.grants.test_generator import TASKS, edge_of_a_logistic_model, requirements_as_rows
 from tests.playing import start

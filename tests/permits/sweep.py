@@ -1,4 +1,4 @@
-"""The figures in docs/permits.md. `python -m tests.permits.sweep` prints them in a few minutes."""
+"""`python -m tests.permits.sweep` checks the generator and the solver, in a few minutes."""
 
 from dataclasses import replace
 from statistics import fmean

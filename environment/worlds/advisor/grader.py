@@ -38,7 +38,7 @@ def grade(state: AdvisorState, done: bool) -> Grade:
     citizen, advice = state.case.citizen, state.advice or Advice((), ())
     profile = _profile_lines(state)
     schemes = {
-        id_: _scheme_line(scheme, citizen, id_ in advice.schemes) | {"read": id_ in state.read}
+        id_: _scheme_line(scheme, citizen, id_ in advice.schemes, id_ in state.read)
         for id_, scheme in citizen.schemes.items()
     }
     documents = _document_lines(citizen, advice.documents)
@@ -129,21 +129,22 @@ def _profile_lines(state: AdvisorState) -> dict[str, Json]:
     return lines
 
 
-def _scheme_line(scheme: Scheme, citizen: Citizen, advised: bool) -> Json:
+def _scheme_line(scheme: Scheme, citizen: Citizen, advised: bool, was_read: bool) -> Json:
     verdict = judge(scheme.rule, citizen.facts)
     eligible = verdict.status == "eligible"
     has_it = scheme.id in enrolled(citizen.facts)
-    read: tuple[Condition, ...]
+    applied: tuple[Condition, ...]
     if has_it:
-        reason, read = "Already enrolled.", ()
+        reason, applied = "Already enrolled.", ()
     elif eligible:
-        reason, read = f"Meets every condition: {verdict.clause}.", scheme.rule
+        reason, applied = f"Meets every condition: {verdict.clause}.", scheme.rule
     else:
-        reason, read = f"Fails the condition: {verdict.clause}.", (condition(verdict.clause),)
+        reason, applied = f"Fails the condition: {verdict.clause}.", (condition(verdict.clause),)
     return {
         "outcome": _OUTCOMES[advised, eligible and not has_it],
+        "read": was_read,
         "reason": reason,
-        "facts": {name: citizen.facts[name] for part in read for name in part.fields},
+        "facts": {name: citizen.facts[name] for part in applied for name in part.fields},
     }
 
 

@@ -36,7 +36,7 @@ class Wordings(NamedTuple):
 
 
 class Language:
-    """docs/advisor.md describes `data`."""
+    """The top of data/languages/en.yaml describes `data`."""
 
     def __init__(self, data: Mapping[str, Any], book: RuleBook) -> None:
         self.name: str = data["name"]

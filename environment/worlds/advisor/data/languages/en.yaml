@@ -1,4 +1,29 @@
-# English. docs/advisor.md explains this file. `~` marks a verb that takes an s in the third person.
+# English. Every language's file has this format.
+#
+# A wording is one clause with no closing stop. The reader splits clauses at a colon, a bracket, one
+# of `joins`, and `stop` with a space after it, so a wording holds none of those. The last of three
+# or more wordings appears only outside `train`. In a wording:
+#   he|she, hai/hain    the first is for a man, or for a list of one; the second is for the others
+#   ~                   marks a verb that takes an s in the third person
+#   <count> <rupees> <acres>                            the value, plainly
+#   <year> <daily> <round_sum> <hectares> <guntas>      the value in an everyday unit. A fact also
+#                                                       needs a plain wording, other than its last
+#   <trade> <funds> <schemes> <documents> <daughters>   a word from `words`, or a list
+#   <name> <father>                                     names from `names`
+#
+# stop, joins, last_in_list    what ends a sentence, joins two clauses, and ends a list
+# digits, native_digits_share  optional: the script's digits, and the share of citizens who use them
+# third_person  optional: word swaps that let someone else tell the story. It needs the asides
+#               `other_opening` and `other_correction`
+# measures      how to say an amount <n>. A figure may have its own form, `half` serves those that
+#               end in .5, and `any` the rest. With `lakh_and`, 2,24,000 is "2 lakh 24 thousand"
+# daily         a day's wage, and the days worked in a month
+# glossary      optional: an English word -> the words that a profile may hold in its place
+# numbers       the same, for words that count only inside an amount
+# words         for each trade, fund, scheme and document. The last three default to English
+# facts         field -> value -> wordings. `any` serves other values, and `empty` an empty list.
+#               A key such as "pucca if <condition>" is used when the story tells that fact too
+# hearsay       the same, for facts of other households
 format: 1
 name: English
 stop: "."

@@ -1,4 +1,4 @@
-# Hindi as it is typed on a phone, in Latin letters and with English words. docs/advisor.md explains
+# Hindi as it is typed on a phone, in Latin letters and with English words. en.yaml explains
 # this file. In `karta|karti` a man says the first, a woman the second.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1

@@ -1,4 +1,4 @@
-# Hindi. docs/advisor.md explains this file. In `करता|करती` a man says the first, a woman the second.
+# Hindi. en.yaml explains this file. In `करता|करती` a man says the first, a woman the second.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1
 name: Hindi

@@ -1,4 +1,4 @@
-# Telugu, as it is spoken in Telangana. docs/advisor.md explains this file.
+# Telugu, as it is spoken in Telangana. en.yaml explains this file.
 # Written and checked by models; no native speaker has reviewed it.
 format: 1
 name: Telugu
