@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -10,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.evaluation.helping import lines, reply
-from tests.serving import clean_environment, wait_until
+from tests.serving import clean_environment, run_python, wait_until
 
 RUN = "eval --task easy medium --policy random --episodes 2 --out run.jsonl"
 FILE = Path("run.jsonl")
@@ -22,7 +23,8 @@ def whole(cli):
     return FILE.read_bytes()
 
 
-def test_a_killed_run_resumes_with_no_episode_lost_or_played_twice(cli, figures, endpoint):
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT], ids=["kill -9", "Ctrl-C"])
+def test_a_killed_run_resumes_with_no_episode_lost_or_played_twice(cli, figures, endpoint, stop):
     allowed, killed = threading.Semaphore(7), threading.Event()
 
     def answer(_):
@@ -38,6 +40,8 @@ def test_a_killed_run_resumes_with_no_episode_lost_or_played_twice(cli, figures,
         try:
             wait_until(lambda: len(requests) == 10 and FILE.read_bytes().count(b"\n") == 8)
             assert "Another run is writing" in cli(f"eval {flags}").stderr
+            process.send_signal(stop)
+            assert process.wait(30) != 0
         finally:
             process.kill()
     killed.set()
@@ -103,6 +107,29 @@ def test_an_edited_policy_is_another_policy(cli):
     assert "source_sha256 was" in cli(f"{RUN} --policy mine:act").stderr
 
 
+@pytest.mark.parametrize(
+    "policy",
+    [
+        "from kit.plans import PLAN\nact = lambda seen: PLAN",
+        "def act(seen):\n    from kit.plans import PLAN\n    return PLAN",
+    ],
+    ids=["at the top", "in mid-episode"],
+)
+def test_a_policy_whose_import_was_edited_is_another_policy(policy, tmp_path):
+    def run(plan, episodes):
+        Path("kit/plans.py").write_text(f"PLAN = {plan}")
+        flags = ["--policy=mine:act", "--task=easy", f"--episodes={episodes}", "--out=run.jsonl"]
+        return run_python("-B", "-m", "panchayat", "eval", *flags, cwd=tmp_path)
+
+    Path("kit").mkdir()
+    Path("mine.py").write_text(policy)
+    run({}, 1)
+    assert sorted(lines()[0]["modules"]) == ["kit.plans", "mine"]
+    assert "before a change to kit.plans" in run({"finalize": True}, 2).stderr
+    assert len(lines()) == 1
+    assert (run({}, 2).returncode, len(lines())) == (0, 2)
+
+
 @pytest.mark.parametrize("command", [RUN, "report run.jsonl"])
 @pytest.mark.parametrize(
     ("spoil", "cause"),
@@ -112,6 +139,7 @@ def test_an_edited_policy_is_another_policy(cli):
         (lambda run: run.replace(b'"format_version":2', b'"format_version":3'), "version 3"),
         (lambda run: run + run.replace(b"random", b"greedy"), "Line 6 of run.jsonl begins another"),
         (lambda run: run.replace(b'"score":', b'"score', 1), "Line 2 of run.jsonl is damaged"),
+        (lambda run: run + b"My notes on this run", "Line 6 of run.jsonl is damaged"),
     ],
 )
 def test_another_kind_of_file_is_refused_and_left_alone(cli, whole, command, spoil, cause):

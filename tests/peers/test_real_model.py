@@ -15,7 +15,7 @@ SMALL = ("--task=easy", "--episodes=1", '--options={"level": 0}')
 
 def test_a_small_model_is_scored_on_both_apis_and_its_lack_of_tools_is_found(tmp_path):
     port = free_port()
-    serve = [peer_python("torch").with_name("transformers"), "serve", MODEL, "--device=cpu"]
+    serve = [peer_python("torch").with_name("transformers"), "serve", "--device=cpu"]
     serve += ["--dtype=float32", "--host=127.0.0.1", f"--port={port}"]
     model = (f"--model={MODEL}", f"--base-url=http://127.0.0.1:{port}/v1", "--max-tokens=12")
 

@@ -31,7 +31,7 @@ def run_with_progress(
     # What a user's policy prints must not mix with the figures.
     with (
         redirect_stdout(sys.stderr),
-        resuming(out, plan) as (run, keep),
+        resuming(out, plan, player.modules) as (run, keep),
         progress_bar() as progress,
     ):
         warned: set[str] = set()

@@ -18,6 +18,7 @@ from panchayat._client.policies import policy, require_scripted
 from panchayat._client.prompts import instructions
 from panchayat._commands.eval.agents import Agent, ChatAgent, ToolAgent
 from panchayat._commands.eval.functions import Caller, FunctionAgent
+from panchayat._commands.eval.imports import Imports
 from panchayat._commands.eval.records import Identity
 from panchayat._commands.eval.tool_probe import ToolProbe
 
@@ -32,6 +33,8 @@ class Player:
     identity: Identity
     # Makes the agent of one episode, from its world and reset parameters.
     begin: Callable[[World, Json], Agent]
+    # The digests of the modules that a function has imported so far.
+    modules: Callable[[], dict[str, str]] = dict
 
 
 def scripted(name: str) -> Player:
@@ -47,6 +50,7 @@ def users_own(name: str, view: Literal["json", "text"], timeout: float | None = 
     module_name, _, attribute = name.partition(":")
     if not all(part.isidentifier() for part in module_name.split(".")):
         raise PanchayatError("bad_parameters", f"{quote(module_name)} is not a module's name.")
+    imports = Imports(module_name)
     sys.path.insert(0, str(Path.cwd()))
     try:
         with redirect_stdout(sys.stderr):
@@ -63,7 +67,8 @@ def users_own(name: str, view: Literal["json", "text"], timeout: float | None = 
     def begin(world: World, params: Json) -> Agent:
         return FunctionAgent(partial(caller.call, found() if isinstance(found, type) else found))
 
-    return Player(Identity(kind="function", name=name, view=view, source_sha256=digest), begin)
+    identity = Identity(kind="function", name=name, view=view, source_sha256=digest)
+    return Player(identity, begin, imports.digests)
 
 
 def asking(model: "Model", *, tools: bool, system_prompt: str | None = None) -> Player:

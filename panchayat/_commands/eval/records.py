@@ -192,6 +192,7 @@ class Scored(Result, Line):
     # A run that began in an earlier format goes on in this one, so each episode tells its own.
     format_version: Literal[2] = FORMAT_VERSION
     awards: dict[str, int] | None = None
+    modules: dict[str, str] = {}  # Those of a function that no earlier line has.
 
 
 class Outage(Line):

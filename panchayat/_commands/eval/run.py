@@ -49,10 +49,12 @@ class Run:
     played: dict[Slot, Played] = field(default_factory=dict)
     unplayable: set[Slot] = field(default_factory=set)
     outages: list[Slot] = field(default_factory=list)
+    modules: dict[str, str] = field(default_factory=dict)
 
     def add(self, line: Attempt, offset: int = 0) -> None:
         if isinstance(line, Scored):
             self.played.setdefault(line.slot, Played.of(line, offset))
+            self.modules |= line.modules
         elif isinstance(line, Outage):
             self.outages.append(line.slot)
         else:

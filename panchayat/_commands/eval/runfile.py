@@ -11,7 +11,7 @@ from typing import Annotated, BinaryIO
 import orjson
 from pydantic import Field, TypeAdapter, ValidationError
 
-from environment.core.errors import PanchayatError, explain, quote
+from environment.core.errors import PanchayatError, explain, quote, some_of
 from environment.core.rules import Json
 from environment.migrations.run_files import upgraded_episode
 from panchayat._client.settings import registry
@@ -20,6 +20,7 @@ from panchayat._commands.eval.run import Run
 
 Keep = Callable[[Attempt], None]
 
+_OPENING = b'{"kind":"'
 _LINE: TypeAdapter[Plan | Attempt] = TypeAdapter(
     Annotated[Plan | Attempt, Field(discriminator="kind")]
 )
@@ -51,7 +52,9 @@ def recorded_versions(path: Path | None) -> dict[str, int]:
 
 
 @contextmanager
-def resuming(path: Path | None, plan: Plan) -> Iterator[tuple[Run, Keep]]:
+def resuming(
+    path: Path | None, plan: Plan, modules: Callable[[], dict[str, str]]
+) -> Iterator[tuple[Run, Keep]]:
     """What the file holds so far, and how to add to it. With no path, the run is in memory."""
     if path is None:
         run = Run(plan)
@@ -61,9 +64,11 @@ def resuming(path: Path | None, plan: Plan) -> Iterator[tuple[Run, Keep]]:
         raise PanchayatError("bad_run_file", f"Can't keep a run in {path}: it is no plain file.")
     with _opened(path, "a+b") as file:
         _lock(file, path)
-        run = _mend(file, path, plan)
+        run = _mend(file, path, plan, modules())
 
         def keep(line: Attempt) -> None:
+            if isinstance(line, Scored):
+                line.modules = _new_modules(run, modules(), path)
             _append(file, path, _encoded(line))
             run.add(line)
 
@@ -102,7 +107,7 @@ def _lock(file: BinaryIO, path: Path) -> None:
             raise PanchayatError("bad_run_file", f"Another run is writing to {path}.") from None
 
 
-def _mend(file: BinaryIO, path: Path, plan: Plan) -> Run:
+def _mend(file: BinaryIO, path: Path, plan: Plan, modules: dict[str, str]) -> Run:
     """Make the file end with a whole line. If it holds another run, it is left untouched."""
     header = _encoded(plan)
     file.seek(0)
@@ -118,6 +123,7 @@ def _mend(file: BinaryIO, path: Path, plan: Plan) -> Run:
         file.truncate(0)
         _append(file, path, header)
         return Run(plan)
+    _new_modules(run, modules, path)
     file.truncate(end)
     file.seek(end - 1)
     if file.read(1) != b"\n":
@@ -126,6 +132,17 @@ def _mend(file: BinaryIO, path: Path, plan: Plan) -> Run:
         _append(file, path, header)
     run.plan = plan
     return run
+
+
+def _new_modules(run: Run, loaded: dict[str, str], path: Path) -> dict[str, str]:
+    """Those that the run has no record of. One that differs from its record is refused."""
+    if changed := [name for name in loaded if run.modules.get(name, loaded[name]) != loaded[name]]:
+        raise PanchayatError(
+            "other_settings",
+            f"{path} holds a run of the policy before a change to {some_of(changed)}. "
+            "Undo the change to resume it, or give another --out.",
+        )
+    return {name: digest for name, digest in loaded.items() if name not in run.modules}
 
 
 def _refusal(stored: Plan, wanted: Plan) -> str | None:
@@ -160,7 +177,7 @@ def _parse(
         try:
             record = _LINE.validate_json(line) if line.strip() else None
         except ValidationError as error:
-            if not line.endswith(b"\n"):
+            if _is_torn(line):
                 break
             raise PanchayatError(
                 "bad_run_file",
@@ -174,6 +191,11 @@ def _parse(
         end += len(line)
         advance(len(line))
     return run, end
+
+
+def _is_torn(line: bytes) -> bool:
+    """The start of a line of ours, or the zeros that a power cut leaves. Other text is kept."""
+    return not line.endswith(b"\n") and _OPENING.startswith(line.strip(b"\0")[: len(_OPENING)])
 
 
 def _grow(run: Run, plan: Plan, place: str) -> None:
