@@ -8,6 +8,7 @@ from statistics import fmean
 import pytest
 
 import panchayat
+from environment.core.registry import Registry
 from panchayat._commands.eval.planning import make_plan
 from panchayat._commands.eval.players import scripted
 from tests.evaluation.helping import lines
@@ -122,6 +123,14 @@ def test_each_line_replays_to_its_score_through_the_public_api(figures, http):
         assert sum(env.step(action).reward for action in line["replay"]["actions"]) == line["score"]
 
 
+def test_the_costs_add_up_to_the_points_lost(figures):
+    tasks = figures("--policy random --task all --episodes 2 --trials 2")
+    itemised = [task for task in tasks.values() if task["costs"]]
+    assert itemised
+    for task in itemised:
+        assert sum(task["costs"].values()) == pytest.approx(1 - task["mean"], abs=1e-4)
+
+
 def test_the_flags_pick_the_cases(figures):
     flags = "--task hard --policy random --episodes 2 --seed 7 --split train --out run.jsonl"
     figures(flags, "--options", '{"families": 30}')
@@ -167,11 +176,17 @@ def test_a_bug_in_the_policy_stops_the_run_and_is_no_outage(cli, concurrency):
 
 
 @pytest.mark.parametrize("first_seed", [0, 8])
-def test_a_seed_that_the_task_refuses_is_left_out_and_counted(cli, first_seed):
-    flags = f"--task easy --task-version 1 --episodes 10 --seed {first_seed} --out run.jsonl"
+def test_a_seed_that_the_task_refuses_is_left_out_and_counted(cli, monkeypatch, first_seed):
+    def replay(self, params, *more):
+        if params.seed == 8:
+            raise panchayat.PanchayatError("bad_parameters", "These options give no case.")
+        return usual(self, params, *more)
+
+    usual = Registry.replay
+    monkeypatch.setattr(Registry, "replay", replay)
+    flags = f"--task easy --episodes 10 --seed {first_seed} --out run.jsonl"
     for _ in ("playing", "resuming"):
-        options = '{"families": 5, "annual_day_cap": 10}'
-        done = cli(f"eval --json --policy greedy {flags} --options", options)
+        done = cli(f"eval --json --policy greedy {flags}")
         easy, refused = json.loads(done.stdout)["tasks"]["easy"], lines(kind="unplayable")
         assert (done.exit_code, easy["unscored"], refused[0]["seed"]) == (0, 0, 8)
         assert easy["unplayable"] == len(refused) == 10 - easy["episodes"]

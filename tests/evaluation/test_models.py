@@ -79,7 +79,6 @@ def test_awards_that_came_after_their_scheme_was_decided_are_counted(cli, figure
     hard = figures(f"{flags} --out run.jsonl")["hard"]
     assert hard["ignored_awards"] == hard["steps"] - 1 > 0
     assert "Ignored awards" in cli(f"eval {flags} --out run.jsonl").stdout
-    assert figures(f"{flags} --task-version 1")["hard"]["ignored_awards"] is None
 
 
 def test_arguments_that_repeat_a_key_or_were_cut_off_are_refused(figures, endpoint):
