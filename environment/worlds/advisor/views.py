@@ -189,7 +189,8 @@ def _details(scheme: Scheme) -> Json:
 def describe(state: AdvisorState) -> str:
     lines = [_rules(state.case), _catalogues(state.case.book), "The story:", state.case.story]
     if state.profile:
-        lines += [f"Profile so far: {json.dumps(state.profile)}", _shortlist(state)]
+        entries = (f"{name} = {json.dumps(value)}" for name, value in state.profile.items())
+        lines += [f"Profile so far: {_listing(entries)}", _shortlist(state)]
     lines += _answers(state, state.answers) + _readings(state, state.read) + _advice(state)
     return "\n".join(filter(None, lines))
 
