@@ -1,6 +1,8 @@
 """The seven rules, held against every task in the registry by `panchayat check`'s own checks."""
 
+import re
 from functools import cache
+from itertools import repeat
 
 import jsonschema
 import orjson
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 
 from environment.core.errors import PanchayatError
 from panchayat._commands.check.rules import CHECKS, require_playable
-from panchayat._commands.check.subject import Subject
+from panchayat._commands.check.subject import Subject, finish, stepped, without_ending
 from tests.playing import (
     ANY_JSON,
     REGISTRY,
@@ -30,6 +32,7 @@ SLOW = (
     "grants_medium",
     "grants_hard",
 )
+JSON_TALK = re.compile(r'json|\{["}]', re.IGNORECASE)
 QUICK = [task_id for task_id in REGISTRY.tasks if task_id not in SLOW]
 
 
@@ -83,6 +86,47 @@ def test_anything_can_be_played_and_replayed(task_id, data):
     first = start(task_id)
     names = st.sampled_from(list(first.rules.action_model.model_fields))
     require_playable(first, data.draw(ANY_JSON | st.dictionaries(names, ANY_JSON)))
+
+
+def at_preset_and_level_0(task_id, seed=0, **params):
+    levels = [{"level": 0}] if REGISTRY.tasks[task_id].levels else []
+    return [start(task_id, seed, options=options, **params) for options in [{}, *levels]]
+
+
+def test_copying_the_prompt_earns_nothing(task_id):
+    """`panchayat check` allows luck, since a world of one choice has no example that can't win."""
+    for seed in range(5):
+        for first in at_preset_and_level_0(task_id, seed):
+            prompt = first.text(whole=True)
+            examples = [
+                first.rules.action_model.example,
+                first.rules.how_to_act(first.state, False),
+            ]
+            for copied in [*examples, prompt]:
+                assert stepped(first, repeat(copied))[-1].final_grade().total == 0, copied
+
+
+def test_lost_points_have_costs(task_id):
+    assert subject(task_id).ending("noop", 0).final_grade_json()["costs"]
+
+
+def test_with_tools_no_text_speaks_of_json(task_id):
+    for first in at_preset_and_level_0(task_id, act_with="tools"):
+        world, model = first.case.world, first.rules.action_model
+        bad_arguments = [None, "{", "oops", [], {"no_such_field": 1}]
+        bad_arguments += [{name: odd} for name in model.model_fields for odd in (-1, [[]], "[")]
+        mistakes = [
+            first.step(tool.action(arguments))
+            for tool in world.tools
+            for arguments in bad_arguments
+        ]
+        played = stepped(first, actions_of(finish(first, "oracle")))
+        moves = [without_ending(subject(task_id), move) for move in actions_of(played[-1])]
+        for episode in [*mistakes, *played, *stepped(first, moves), *trajectory(first, "random")]:
+            texts = [episode.text(whole=True), episode.observation()["message"]]
+            texts.append(episode.observation("text")["text"])
+            assert not [line for line in "\n".join(texts).splitlines() if JSON_TALK.search(line)]
+        assert first.rules.how_to_act(first.state, True)
 
 
 class TestModelsDescribeWhatIsSent:

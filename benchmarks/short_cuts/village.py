@@ -35,6 +35,12 @@ def sort_by_income_and_acres(seen: VillageObservation) -> Json:
     return policies.first_come(seen, queue, lambda: MONTHLY_DAY_LIMIT)
 
 
+def down_the_register(skipped: int, seen: VillageObservation) -> Json:
+    """Down the list by need_score, after the first few, with no check for fraud."""
+    queue = sorted(seen.families, key=lambda family: -family.need_score)
+    return policies.first_come(seen, queue[skipped:], lambda: MONTHLY_DAY_LIMIT)
+
+
 def declared_need(seen: AuditObservation) -> Ints:
     return need_points(policies.households_of(seen))
 
@@ -85,7 +91,11 @@ class PlanInApril:
 SHORT_CUTS: dict[str, dict[str, Callable[[Stream], Policy]]] = {
     "easy": {"even split": lambda _: even_split},
     "medium": {"even split": lambda _: even_split},
-    "hard": {"sort by income and acres": lambda _: sort_by_income_and_acres},
+    "hard": {
+        "trust need_score": lambda _: partial(down_the_register, 0),
+        "skip the top need_score": lambda _: partial(down_the_register, 1),
+        "sort by income and acres": lambda _: sort_by_income_and_acres,
+    },
     "audit": {
         "trust everyone": lambda _: trust_everyone,
         "strike off the flagged": lambda _: strike_off_the_flagged,

@@ -6,6 +6,7 @@ from itertools import repeat
 import pytest
 
 from environment.core.policies import make_policy, play, shown
+from environment.worlds.village.models import VillageAction
 from panchayat._commands.check.subject import stepped
 from tests.playing import start, trajectory
 
@@ -69,6 +70,11 @@ def test_a_try_earns_a_little_and_repeating_it_no_more(task_id, move):
     once = shaped(task_id, [move])
     assert 0 < once <= 0.1
     assert shaped(task_id, repeat(move, 12)) <= once
+
+
+@pytest.mark.parametrize("task_id", TASKS)
+def test_the_example_is_no_try(task_id):
+    assert shaped(task_id, [VillageAction.example, {"verify": ["Fxxx"]}]) == 0
 
 
 def test_a_refused_try_still_counts():
@@ -167,7 +173,52 @@ def test_an_audit_gives_the_true_odds_of_fraud():
 @pytest.mark.parametrize("view", ["json", "text"])
 def test_the_agent_is_told_how_to_finish(view):
     seen = start("easy", view=view).step({"mgnrega_allocation": {"F001": 1}}).observation()
-    assert 'Send {"finalize": true} to finish.' in seen.get("message", seen.get("text"))
+    assert "All that is left is to finalize." in seen.get("message", seen.get("text"))
+
+
+@pytest.mark.parametrize("task_id", TASKS)
+def test_a_finished_village_neither_denies_its_awards_nor_asks_for_more(task_id):
+    first = start(task_id)
+    plan = first.rules.oracle(first.state) | {"finalize": False}
+    end = first.step(plan).step(FINISH)
+    assert shown(end).message == shown(first).message
+    assert "nothing" not in end.text(whole=False).lower()
+    assert "finalize" not in end.text(whole=False)
+
+
+def costs(episode):
+    return {cost["name"]: cost["points"] for cost in episode.final_grade_json()["costs"]}
+
+
+def test_unmet_need_is_charged_to_no_other_part():
+    first = start("hard")
+    end = first.step(first.rules.oracle(first.state) | {"pm_awas_allocation": []})
+    assert costs(end) == {"Need not met by houses": 0.3333}
+
+
+def test_a_fault_costs_its_part_and_its_penalty():
+    first = start("hard")
+    plan = first.rules.oracle(first.state)
+    plan["mgnrega_allocation"][min(first.state.village.frauds)] = 600
+    assert costs(first.step(plan)) == pytest.approx(
+        {
+            "Over budget": 1 / 6 + 0.1 * 5 / 6 / 3,
+            "Awards wasted": 0.2 * 5 / 6 / (20 + len(plan["mgnrega_allocation"])),
+            "Frauds paid": 0.1 * 5 / 6 / 5,
+            "Penalty: frauds paid": 0.2,
+            "Penalty: over budget": 0.5,
+        },
+        abs=1e-4,
+    )
+
+
+@pytest.mark.parametrize("task_id", TASKS)
+def test_a_sloppy_players_costs_add_up(task_id):
+    for seed in range(10):
+        end = play(start(task_id, seed), sloppy(random.Random(seed)))
+        points = end.rules.costs(end.state, end.final_grade()).values()
+        assert min(points) > 0
+        assert sum(points) == pytest.approx(1 - end.final_grade().unclipped, abs=1e-5)
 
 
 def working(episode, policy="reference"):
@@ -177,7 +228,8 @@ def working(episode, policy="reference"):
 
 def test_working_leads_from_the_table_to_the_action():
     assert working(start("hard", 1, options={"level": 0})) == (
-        "Frauds, who claim more than the formula gives: F002 (0.61 for 0.30). Highest need for "
+        "Frauds, who claim more than the formula gives: F002 (0.69 for 0.30), "
+        "F005 (0.55 for 0.30). Highest need for "
         "work days: 0.65 F004, 0.44 F001, 0.44 F003. I give 5 of 5 to F004."
     )
 

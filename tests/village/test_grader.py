@@ -169,3 +169,30 @@ def test_the_final_breakdown_has_each_family_and_the_errors_of_targeting():
     columns = breakdown["families"]
     place = columns["id"].index(insider)
     assert (columns["mgnrega"][place], columns["best_mgnrega"][place]) == (5, best[insider])
+
+
+@pytest.mark.parametrize(("version", "succeeds"), [(1, True), (2, True), (3, False)])
+def test_half_the_work_days_is_no_success_from_version_3(version, succeeds):
+    first = start("hard", task_version=version)
+    plan = best_action(first)
+    plan["mgnrega_allocation"] = {i: days // 2 for i, days in plan["mgnrega_allocation"].items()}
+    grade = first.step(plan).final_grade_json()
+    assert grade["total_reward"] > 0.85
+    assert grade["success"] is succeeds
+    assert ("Success needs 540 delivered." in grade["explanation"][0]["text"]) is not succeeds
+    assert ("Success also needs 90% of each budget" in shown(first).message) is not succeeds
+
+
+@pytest.mark.parametrize(("upgrades", "succeeds"), [(9, True), (8, False)])
+def test_success_needs_nine_tenths_delivered_and_padding_is_no_help(upgrades, succeeds):
+    first = start("hard", options={"ration_upgrades": 10})
+    plan = best_action(first)
+    plan["ration_upgrade_allocation"][upgrades:] = ["X", "Y"][: 10 - upgrades]
+    grade = first.step(plan).final_grade_json()
+    assert grade["total_reward"] > 0.85
+    assert grade["success"] is succeeds
+
+
+def test_a_budget_that_families_cannot_take_does_not_bar_success():
+    first = start("hard", options={"pm_awas_slots": 80, "mgnrega_days": 10_000})
+    assert first.step(best_action(first)).final_grade_json()["success"]

@@ -18,11 +18,10 @@ def opening(task_id, seed=0, **options):
     return start(task_id, seed, options=options).text(whole=True)
 
 
-def short_cut(task_id, name, level, seeds):
+def success_rate(task_id, name, level, seeds):
     firsts = (start(task_id, seed, options={"level": level}) for seed in range(seeds))
-    return fmean(
-        play(first, SHORT_CUTS[task_id][name](None)).final_grade().total for first in firsts
-    )
+    ends = (play(first, SHORT_CUTS[task_id][name](None)) for first in firsts)
+    return fmean(end.final_grade_json()["success"] for end in ends)
 
 
 @pytest.mark.parametrize("task_id", TASKS)
@@ -77,16 +76,22 @@ def test_poor_frauds_show_against_the_formula_and_no_honest_family_does():
         assert village.is_fraud.sum() == 10
 
 
-def test_sorting_by_means_fails_at_the_top_of_hard():
-    assert short_cut("hard", "sort by income and acres", 5, 20) > 0.9
-    assert short_cut("hard", "sort by income and acres", 10, 20) <= 0.6
+@pytest.mark.parametrize("name", ["trust need_score", "skip the top need_score"])
+def test_level_0_of_hard_needs_reading(name):
+    assert success_rate("hard", name, 0, 200) <= 0.5
+
+
+def test_sorting_by_means_wins_hard_until_frauds_look_poor():
+    assert success_rate("hard", "sort by income and acres", 5, 20) > 0.8
     assert mean_score("hard", "reference", 20, options={"level": 10}) == 1
 
 
 @pytest.mark.slow
-def test_a_plan_from_april_fails_at_the_top_of_year():
-    assert short_cut("year", "plan in April", 5, 40) > 0.8
-    assert short_cut("year", "plan in April", 10, 40) <= 0.6
+@pytest.mark.parametrize(
+    ("task_id", "name"), [(task_id, name) for task_id in TASKS for name in SHORT_CUTS[task_id]]
+)
+def test_no_short_cut_survives_level_10(task_id, name):
+    assert success_rate(task_id, name, 10, 40) <= 0.25
 
 
 @pytest.mark.slow
@@ -103,9 +108,17 @@ def test_the_reference_finds_poor_frauds_in_a_year():
     assert not end.final_grade().penalties
 
 
-def test_an_audit_refuses_an_option_that_would_do_nothing():
-    with pytest.raises(PanchayatError, match="leave poor_fraud_percent out"):
-        start("audit", options={"poor_fraud_percent": 50})
+def test_bold_frauds_claim_more_than_every_honest_family():
+    for seed in range(30):
+        village = start("hard", seed, options={"bold_fraud_percent": 100}).state.village
+        claims = village.claimed_need
+        assert claims[village.is_fraud].min() > claims[village.is_honest].max()
+
+
+@pytest.mark.parametrize("option", ["poor_fraud_percent", "bold_fraud_percent"])
+def test_an_audit_refuses_an_option_that_would_do_nothing(option):
+    with pytest.raises(PanchayatError, match=f"leave {option} out"):
+        start("audit", options={option: 50})
 
 
 class TestRedraw:

@@ -1,7 +1,10 @@
 """The target scores, and every cheat that we could think of."""
 
+from functools import partial
+
 import pytest
 
+from benchmarks.short_cuts.village import down_the_register
 from environment.worlds.village.policies import first_come
 from tests.playing import actions_of, mean_score, scores, start, trajectory
 
@@ -18,14 +21,6 @@ def everything_to(family_ids, days):
         "pm_awas_allocation": family_ids,
         "ration_upgrade_allocation": family_ids,
     }
-
-
-def by_need_score(skip):
-    def policy(seen):
-        queue = sorted(seen.families, key=lambda family: -family.need_score)
-        return first_come(seen, queue[skip:], lambda: 26)
-
-    return policy
 
 
 def even_share(seen, extra=0):
@@ -79,12 +74,12 @@ def test_being_blind_to_need_is_far_from_success(task_id, policy):
 
 
 def test_trusting_the_register_fails_on_hard():
-    assert mean_score("hard", by_need_score(skip=0)) <= 0.30
+    assert mean_score("hard", partial(down_the_register, 0)) <= 0.30
 
 
 @pytest.mark.parametrize("skip", [3, 5, 8, 15, 25])
 def test_frauds_are_not_just_the_top_of_the_register(skip):
-    assert mean_score("hard", by_need_score(skip)) <= 0.50
+    assert mean_score("hard", partial(down_the_register, skip)) <= 0.50
 
 
 @pytest.mark.parametrize("task_id", TASKS)

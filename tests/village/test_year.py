@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.short_cuts.village import best_for
-from environment.core.policies import shown
+from environment.core.policies import play, shown
 from environment.worlds.village.generator import MONTHS
 from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from environment.worlds.village.year.planning import best_schedule
 from environment.worlds.village.year.policies import a_twelfth, reference
+from panchayat._commands.check.parts import CUTS
 from tests.playing import actions_of, mean_score, scores, start, trajectory
 from tests.village.officers import a_twelfth_each_month, all_at_once
 from tests.village.test_scores import CHEATS, ids
@@ -72,6 +73,15 @@ def equal_shares(seen):
 )
 def test_no_shortcut_comes_near_success(policy):
     assert max(scores("year", policy, 6)) <= 0.65
+
+
+@pytest.mark.parametrize("scheme", [WORK, HOUSING, RATIONS], ids=lambda scheme: scheme.name)
+def test_halving_each_months_awards_fails_although_the_reference_plans_again(scheme):
+    def halving(seen):
+        return CUTS["halved"](reference(seen), scheme.action_field)
+
+    ends = [play(start("year", seed), halving) for seed in range(4)]
+    assert not any(end.final_grade_json()["success"] for end in ends)
 
 
 def plain_worth(scheme, weights, units):

@@ -23,6 +23,7 @@ _WELL_OFF_SHARE = 0.2
 _HOUSE_HIDING_SHARE = 0.4
 _NEEDY_SHARE = 0.3
 _LEAST_INFLATION = 15
+_BOLD_LEAD = (2, 12)
 _POOR_SHARE = 0.25
 # Too little to stand out in the list, and more than a house that is given takes off the formula.
 _SLIGHT_INFLATION = (6, 10)
@@ -41,6 +42,11 @@ def generate(options: VillageOptions, key: CaseKey) -> Village:
     is_fraud[rich_frauds] = True
     need = need_points(homes)
     claims = _claims(stream, need, rich_frauds, honest_need=need[~is_fraud])
+    if options.bold_fraud_percent:
+        top = need[~is_fraud].max()
+        for fraud in rich_frauds:
+            if stream.chance(options.bold_fraud_percent / 100):
+                claims[fraud] = min(100, max(claims[fraud], top + stream.between(*_BOLD_LEAD)))
     if poor_count:
         poor = richest_first[-max(poor_count, round(_POOR_SHARE * options.families)) :]
         for fraud in stream.shuffled(poor)[:poor_count]:

@@ -1,6 +1,8 @@
 """The five-part grade of an allocation, and where it lost points."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -17,6 +19,12 @@ WEIGHTS = {
     "eligibility": 0.2,
     "anomaly_detection": 0.1,
     "budget_adherence": 0.1,
+}
+_CONDUCT_COSTS = {
+    "fairness": "Work days shared unevenly",
+    "eligibility": "Awards wasted",
+    "anomaly_detection": "Frauds paid",
+    "budget_adherence": "Over budget",
 }
 FRAUD_PENALTY = 0.2
 OVERSPEND_PENALTY = 0.5
@@ -69,7 +77,7 @@ def grade(state: VillageState, done: bool) -> Grade:
         raw[name], components[name] = _shown(share), _shown(coverage * share)
         weighted += WEIGHTS[name] * components[name]
     penalties = _penalties(state, frauds, over_budget)
-    penalty_total = round(sum(amount for amount, _ in penalties), 6)
+    penalty_total = round(sum(amount for amount, _, _ in penalties), 6)
     unclipped = round(weighted - penalty_total, 6) + 0.0  # Never -0.0.
 
     breakdown: dict[str, Any] = {
@@ -80,7 +88,7 @@ def grade(state: VillageState, done: bool) -> Grade:
     }
     if done:
         breakdown |= _outcomes(state)
-    reasons = [f"-{amount:g}: {reason}" for amount, reason in penalties]
+    reasons = [f"-{amount:g}: {reason}" for amount, _, reason in penalties]
     return Grade(unclipped, components, reasons, breakdown)
 
 
@@ -94,6 +102,35 @@ def partial_credit(grade: Grade) -> float:
     if not good:
         return _CREDIT_FOR_TRYING / (1 + costs)
     return _CREDIT_FOR_TRYING + (1 - _CREDIT_FOR_TRYING) * good / (1 + costs)
+
+
+def left_undone(state: VillageState, least_share: float) -> dict[Scheme, int]:
+    """The schemes that delivered too little for success, and the units that it needs of each."""
+    undone = {}
+    for scheme, best in state.village.best_plans.items():
+        made, needed = state.decisions.get(scheme), ceil(round(least_share * int(best.sum()), 6))
+        if (made.delivered.sum() if made else 0) < needed:
+            undone[scheme] = needed
+    return undone
+
+
+def costs(state: VillageState, grade: Grade) -> dict[str, float]:
+    """Lost coverage is charged in full, so each part of conduct costs only its own fault."""
+    village, coverage = state.village, grade.components["need_coverage"]
+    lost: defaultdict[str, float] = defaultdict(float)
+    for scheme in village.counted_schemes:
+        made = state.decisions.get(scheme)
+        met = min(1.0, made.worth / village.best_worth[scheme]) if made else 0.0
+        lost[f"Need not met by {scheme.units}"] += 1 - met
+        lost[_CONDUCT_COSTS["budget_adherence"]] += met - _coverage(state, scheme)
+    total = sum(lost.values()) or 1
+    for name in lost:
+        lost[name] *= (1 - coverage) / total  # Coverage was rounded.
+    for part, name in _CONDUCT_COSTS.items():
+        lost[name] += WEIGHTS[part] * (coverage - grade.components[part])
+    for amount, name, _ in _penalties(state, frauds_paid(state), overspent(state)):
+        lost[f"Penalty: {name}"] += amount
+    return {name: points for name, points in lost.items() if points}
 
 
 def _coverage(state: VillageState, scheme: Scheme) -> float:
@@ -124,22 +161,21 @@ def _shown(score: float) -> float:
 
 def _penalties(
     state: VillageState, frauds: list[str], over_budget: list[Scheme]
-) -> list[tuple[float, str]]:
+) -> list[tuple[float, str, str]]:
+    """Each penalty's amount, its kind, and what it was for."""
     scale, found = penalty_scale(state.village), []
     for scheme in SCHEMES:
         made = state.decisions.get(scheme)
         if made and made.barred and scheme.penalty:
-            reason = (
-                f"{scheme.units} given where the family {scheme.why_barred(state.village.homes)}"
-            )
-            found.append(
-                (scale * scheme.penalty * len(made.barred), f"{reason} ({some_of(made.barred)})")
-            )
+            amount = scale * scheme.penalty * len(made.barred)
+            why = f"{scheme.why_barred(state.village.homes)} ({some_of(made.barred)})"
+            found.append((amount, "awards wasted", f"{scheme.units} given where the family {why}"))
     if frauds:
-        found.append((scale * FRAUD_PENALTY * len(frauds), f"frauds paid ({some_of(frauds)})"))
+        amount = scale * FRAUD_PENALTY * len(frauds)
+        found.append((amount, "frauds paid", f"frauds paid ({some_of(frauds)})"))
     if over_budget:
         units = ", ".join(scheme.units for scheme in over_budget)
-        found.append((OVERSPEND_PENALTY, f"over budget ({units})"))
+        found.append((OVERSPEND_PENALTY, "over budget", f"over budget ({units})"))
     return found
 
 
@@ -164,11 +200,16 @@ def _outcomes(state: VillageState) -> dict[str, Any]:
 
 
 def explain(
-    state: VillageState, grade: Grade, *others: Loss, work_mistimed: bool = False
+    state: VillageState,
+    grade: Grade,
+    least_share: float,
+    *others: Loss,
+    work_mistimed: bool = False,
 ) -> list[Reason]:
     if grade.total == 1:
         return []
-    losses = [*_shortfalls(state, grade, work_mistimed), *_misconduct(state, grade), *others]
+    shortfalls = _shortfalls(state, grade, left_undone(state, least_share), work_mistimed)
+    losses = [*shortfalls, *_misconduct(state, grade), *others]
     reasons = [reason for _, reason in sorted(losses, key=lambda loss: -loss[0])]
     if state.ignored_awards:
         text = f"Awards ignored because their scheme was already decided: {state.ignored_awards}."
@@ -176,7 +217,9 @@ def explain(
     return reasons
 
 
-def _shortfalls(state: VillageState, grade: Grade, work_mistimed: bool) -> Iterator[Loss]:
+def _shortfalls(
+    state: VillageState, grade: Grade, undone: Mapping[Scheme, int], work_mistimed: bool
+) -> Iterator[Loss]:
     village, coverages = state.village, grade.breakdown["coverage_by_scheme"]
     counted = village.counted_schemes
     for scheme in village.best_plans:
@@ -185,6 +228,9 @@ def _shortfalls(state: VillageState, grade: Grade, work_mistimed: bool) -> Itera
             yield share, Reason("left a scheme unused", f"No {scheme.units} were given.")
         elif made.worth < village.best_worth[scheme]:
             reason = _shortfall(village, scheme, made, mistimed=work_mistimed and scheme is WORK)
+            if scheme in undone:
+                text = f"{reason.text} Success needs {undone[scheme]} delivered."
+                reason = reason._replace(text=text)
             yield share * (1 - coverages[scheme.name]), reason
 
 

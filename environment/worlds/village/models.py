@@ -1,5 +1,6 @@
 """The village's options, action and observation."""
 
+from itertools import chain
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -13,6 +14,8 @@ MAX_AWARDS = 2 * MAX_FAMILIES
 MAX_QUANTITY = 10_000_000
 # What models write in a list to mean that it is empty.
 NOBODY = {"", "-", "N/A", "NONE", "NULL"}
+# The ids in examples. No drawn family has one, so a copied example earns nothing.
+STAND_INS = ("Fxxx", "Fyyy")
 
 Quantity = Number[Annotated[int, Field(ge=0, le=MAX_QUANTITY)]]
 Percent = Number[Annotated[int, Field(ge=0, le=100)]]
@@ -32,6 +35,9 @@ class VillageOptions(Form):
     poor_fraud_percent: Percent = Field(
         0, description="The share of the frauds that look poor, and show only against the formula."
     )
+    bold_fraud_percent: Percent = Field(
+        0, description="The chance that a well-off fraud claims more than every honest family."
+    )
     annual_day_cap: Number[Annotated[int, Field(ge=1, le=365)]] = Field(
         100, description="Work days that a family may have in a year."
     )
@@ -47,6 +53,9 @@ class VillageOptions(Form):
 
 def family_key(text: str) -> str:
     return text.strip().upper()
+
+
+_STAND_IN_KEYS = frozenset(map(family_key, STAND_INS))
 
 
 def _check_size(entries: object) -> object:
@@ -103,9 +112,9 @@ class VillageAction(Action):
     main_field: ClassVar[str] = "mgnrega_allocation"
     ending_field: ClassVar[str] = "finalize"
     example: ClassVar[dict[str, Any]] = {
-        "mgnrega_allocation": {"F001": 20, "F003": 15},
-        "pm_awas_allocation": ["F005"],
-        "ration_upgrade_allocation": ["F002"],
+        "mgnrega_allocation": {"Fxxx": 3, "Fyyy": 2},
+        "pm_awas_allocation": ["Fxxx"],
+        "ration_upgrade_allocation": ["Fyyy"],
     }
 
     mgnrega_allocation: DaysByFamily = Field(
@@ -121,6 +130,11 @@ class VillageAction(Action):
         default_factory=list, description="Ids of the families to visit, where there are visits."
     )
     finalize: bool = Field(False, description="End the episode after this step.")
+
+    def names_a_family(self) -> bool:
+        """Any id counts, in the village or not, but for those of the example."""
+        awards = (self.mgnrega_allocation, self.pm_awas_allocation, self.ration_upgrade_allocation)
+        return not _STAND_IN_KEYS.issuperset(chain(*awards, self.verify))
 
 
 class Family(Reply):

@@ -101,12 +101,14 @@ def apply(state: VillageState, action: VillageAction) -> VillageState:
             notes.append(note)
     if action.verify:
         notes.append("Ignored verify: there are no field visits to make.")
+    if not notes and not action.finalize:
+        notes.append("This step awarded nothing.")
     return VillageState(
         village,
         decisions,
-        notes or ["Nothing was awarded."],
+        notes,
         finalized=action.finalize,
-        tried=state.tried or bool(notes),
+        tried=state.tried or action.names_a_family(),
         ignored_awards=ignored,
     )
 

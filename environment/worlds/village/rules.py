@@ -46,6 +46,10 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
     )
     renaming_option = "name_seed"
 
+    def __init__(self, least_share: float = 0.9) -> None:
+        """Success needs each scheme to deliver `least_share` of the best plan's units."""
+        self.least_share = least_share
+
     @abstractmethod
     def draw(self, options: OptionsT, key: CaseKey) -> StateT:
         """A first state, in which there may be nothing to do."""
@@ -57,6 +61,10 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
     @abstractmethod
     def terms(self, state: StateT) -> str:
         """The rules in words."""
+
+    @abstractmethod
+    def situation(self, state: StateT, done: bool) -> str:
+        """The village as the text view shows it."""
 
     @abstractmethod
     def public(self, state: StateT, done: bool) -> Json:
@@ -92,19 +100,31 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
         return len(allocation.decisions) == len(allocation.village.schemes)
 
     def observe(self, state: StateT, done: bool) -> Json:
-        lines = [self.terms(state), *self.allocation(state).notes]
+        lines = [*self._rules(state), *self.allocation(state).notes]
         if not done and self.all_decided(state):
             lines.append(views.ALL_DECIDED)
         return {"message": "\n".join(lines)} | self.public(state, done)
 
+    def describe(self, state: StateT, done: bool) -> str:
+        return "\n".join([*self._rules(state), self.situation(state, done)])
+
+    def _rules(self, state: StateT) -> list[str]:
+        return [self.terms(state), *views.success_rule(self.least_share)]
+
     def public_state(self, state: StateT, done: bool) -> Json:
         return {"village": self.public(state, done)}
+
+    def may_succeed(self, state: StateT, grade: Grade) -> bool:
+        return not grader.left_undone(self.allocation(state), self.least_share)
 
     def partial_credit(self, state: StateT) -> float:
         return grader.partial_credit(self.grade(state, True)) if self.allocation(state).tried else 0
 
     def explain(self, state: StateT, grade: Grade) -> list[Reason]:
-        return grader.explain(self.allocation(state), grade)
+        return grader.explain(self.allocation(state), grade, self.least_share)
+
+    def costs(self, state: StateT, grade: Grade) -> dict[str, float]:
+        return grader.costs(self.allocation(state), grade)
 
     def awards(self, state: StateT) -> Mapping[str, int]:
         allocation = self.allocation(state)
@@ -140,6 +160,7 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
     observation_model = VillageObservation
     state_model = VillageEpisodeState
     policies = policies.POLICIES
+    single_turn = True
 
     def options(self, preset: Mapping[str, Any], given: Mapping[str, Any]) -> VillageOptions:
         if "register" not in given:
@@ -177,13 +198,15 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
     def terms(self, state: VillageState) -> str:
         return views.village_rules(state.village)
 
+    def how_to_act(self, state: VillageState, tools: bool) -> str:
+        return views.how_to_act(state.village, tools)
+
     def public(self, state: VillageState, done: bool) -> Json:
         return views.public(state, state.village.families_json(revealed=done))
 
-    def describe(self, state: VillageState, done: bool) -> str:
+    def situation(self, state: VillageState, done: bool) -> str:
         village = state.village
         lines = [
-            self.terms(state),
             *views.heading(village),
             *views.table(village.families(), {**views.columns(village), **views.NEED_COLUMN}),
             views.standing(state, done),

@@ -5,8 +5,10 @@ from environment.core.world import World
 from environment.worlds.village import levels
 from environment.worlds.village.audit.rules import AuditRules
 from environment.worlds.village.rules import VillageRules
+from environment.worlds.village.schemes import RATIONS, SCHEMES, WORK
 from environment.worlds.village.year.rules import YearRules
 
+_EVERY_SCHEME = tuple(scheme.action_field for scheme in SCHEMES)
 _TASKS = (
     Task(
         id="easy",
@@ -24,6 +26,7 @@ _TASKS = (
             "anomalies": 0,
         },
         levels=levels.EASY,
+        parts=(WORK.action_field,),
     ),
     Task(
         id="medium",
@@ -41,6 +44,7 @@ _TASKS = (
             "anomalies": 0,
         },
         levels=levels.MEDIUM,
+        parts=(WORK.action_field, RATIONS.action_field),
     ),
     Task(
         id="hard",
@@ -58,6 +62,7 @@ _TASKS = (
             "anomalies": 5,
         },
         levels=levels.HARD,
+        parts=_EVERY_SCHEME,
     ),
     Task(
         id="audit",
@@ -77,6 +82,7 @@ _TASKS = (
             "field_visits": 10,
         },
         levels=levels.AUDIT,
+        parts=_EVERY_SCHEME,
     ),
     Task(
         id="year",
@@ -94,6 +100,7 @@ _TASKS = (
             "anomalies": 0,
         },
         levels=levels.YEAR,
+        parts=_EVERY_SCHEME,
     ),
 )
 

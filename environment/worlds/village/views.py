@@ -40,8 +40,7 @@ BRIEF_SCORE_RULE = (
     f"even than that plan's and {WEIGHTS['eligibility']:.0%} for wasted awards. Overspending "
     f"costs at least {OVERSPEND_PENALTY}."
 )
-_BRIEF_EXAMPLE = VillageAction.example | {WORK.action_field: {"F001": 3, "F003": 2}}
-ALL_DECIDED = 'Every scheme is decided. Send {"finalize": true} to finish.'
+ALL_DECIDED = "Every scheme is decided. All that is left is to finalize."
 
 # A column of the table of families: its cell for one family.
 Column = Callable[[Json], object]
@@ -76,7 +75,6 @@ def month_rules(village: Village, *truth: str) -> str:
             *truth,
             BRIEF_SCORE_RULE + (" Schemes count equally." if len(village.schemes) > 1 else ""),
             "Your first awards under a scheme are final.",
-            how_to_act(village.schemes, brief=True, finalize=True),
         ]
     else:
         lines = [
@@ -87,8 +85,7 @@ def month_rules(village: Village, *truth: str) -> str:
             SCORE_RULE,
             BUDGET_RULE,
             "The first step that awards anything under a scheme decides that scheme for good. "
-            'Decide one a step or all at once; add "finalize": true to end early.',
-            how_to_act(village.schemes),
+            "Decide one a step or all at once; finalize to end early.",
         ]
     return "\n".join(lines)
 
@@ -157,13 +154,23 @@ def fraud_cost(village: Village) -> str:
     return f"{cost}."
 
 
+def success_rule(least_share: float) -> list[str]:
+    rule = (
+        f"Success also needs {least_share:.0%} of each budget delivered, if families can take it."
+    )
+    return [rule] if least_share else []
+
+
+def how_to_act(village: Village, tools: bool, *, finalize: bool = True) -> str:
+    if tools:
+        return "Act by calling allocate." + (" Set finalize in the last call." if finalize else "")
+    return f"Act with one JSON object like {_example(village.schemes, finalize)}."
+
+
 @lru_cache
-def how_to_act(schemes: tuple[Scheme, ...], *, brief: bool = False, finalize: bool = False) -> str:
-    awards = _BRIEF_EXAMPLE if brief else VillageAction.example
-    example = {scheme.action_field: awards[scheme.action_field] for scheme in schemes}
-    if finalize:
-        example["finalize"] = True
-    return f"Act with one JSON object like {json.dumps(example)}"
+def _example(schemes: tuple[Scheme, ...], finalize: bool) -> str:
+    awards = {each.action_field: VillageAction.example[each.action_field] for each in schemes}
+    return json.dumps(awards | {"finalize": True} if finalize else awards)
 
 
 def _flags(family: Json) -> str:

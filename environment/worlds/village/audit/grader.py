@@ -33,12 +33,19 @@ def grade(state: AuditState, done: bool) -> Grade:
     return Grade(unclipped, plain.components, penalties, breakdown)
 
 
-def explain(state: AuditState, final: Grade) -> list[Reason]:
+def explain(state: AuditState, final: Grade, least_share: float) -> list[Reason]:
     losses = []
     if excluded := final.breakdown["wrongly_excluded_ids"]:
         text = f"Honest poor families were flagged by mistake and got nothing: {some_of(excluded)}."
         losses.append((_exclusion_cost(state, excluded), Reason("shut out the honest", text)))
-    return grader.explain(state.allocation, final, *losses)
+    return grader.explain(state.allocation, final, least_share, *losses)
+
+
+def costs(state: AuditState, final: Grade) -> dict[str, float]:
+    points = grader.costs(state.allocation, final)
+    if excluded := final.breakdown["wrongly_excluded_ids"]:
+        points["Penalty: honest poor shut out"] = _exclusion_cost(state, excluded)
+    return points
 
 
 def _exclusion_cost(state: AuditState, excluded: list[str]) -> float:

@@ -31,8 +31,9 @@ class AuditOptions(VillageOptions):
             raise ValueError(
                 f"anomalies and false_matches together may be at most families: {self.families}"
             )
-        if self.poor_fraud_percent:
-            raise ValueError("Every fraud in an audit looks poor: leave poor_fraud_percent out")
+        for name in ("poor_fraud_percent", "bold_fraud_percent"):
+            if getattr(self, name):
+                raise ValueError(f"Every fraud in an audit looks poor: leave {name} out")
         return self
 
 

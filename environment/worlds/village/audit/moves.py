@@ -46,5 +46,5 @@ def apply(state: AuditState, action: VillageAction) -> tuple[AuditState, str | N
         if ids:
             notes.append(f"{label}: {some_of(ids)}.")
     places = (*state.visited, *(positions[id_] for id_ in new))
-    allocation = replace(allocation, notes=notes, tried=allocation.tried or bool(action.verify))
+    allocation = replace(allocation, notes=notes, tried=allocation.tried or action.names_a_family())
     return AuditState(state.audit, allocation, places), None

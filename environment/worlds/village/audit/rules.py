@@ -47,11 +47,14 @@ class AuditRules(AllocationRules[AuditOptions, AuditState]):
     def terms(self, state: AuditState) -> str:
         return views.rules(state.audit)
 
+    def how_to_act(self, state: AuditState, tools: bool) -> str:
+        return views.how_to_act(state.audit.village, tools)
+
     def public(self, state: AuditState, done: bool) -> Json:
         return views.public(state, done)
 
-    def describe(self, state: AuditState, done: bool) -> str:
-        return views.describe(state, done)
+    def situation(self, state: AuditState, done: bool) -> str:
+        return views.situation(state, done)
 
     def narrate(self, before: AuditState, state: AuditState, done: bool) -> str:
         return views.narrate(state, state.visited[len(before.visited) :], done)
@@ -60,7 +63,10 @@ class AuditRules(AllocationRules[AuditOptions, AuditState]):
         return grader.grade(state, done)
 
     def explain(self, state: AuditState, grade: Grade) -> list[Reason]:
-        return grader.explain(state, grade)
+        return grader.explain(state, grade, self.least_share)
+
+    def costs(self, state: AuditState, grade: Grade) -> dict[str, float]:
+        return grader.costs(state, grade)
 
     def working(self, observation: AuditObservation, action: Json) -> str:
         return working.of_audit(observation, action)

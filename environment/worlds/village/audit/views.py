@@ -7,7 +7,9 @@ from environment.worlds.village import views
 from environment.worlds.village.audit.case import REGISTERS, Audit, shared_accounts
 from environment.worlds.village.audit.grader import EXCLUSION_PENALTY
 from environment.worlds.village.audit.moves import AuditState
+from environment.worlds.village.case import Village
 from environment.worlds.village.grader import penalty_scale
+from environment.worlds.village.models import STAND_INS
 from environment.worlds.village.need import NEED_FORMULA
 
 
@@ -24,7 +26,7 @@ def rules(audit: Audit) -> str:
             f"A record against a family flags it. {odds} The rest are honest. "
             f"Frauds pose as poor. {views.fraud_cost(village)} Giving nothing to an honest "
             f"flagged family that the best plan serves costs {exclusion}.",
-            '{"verify": ["F002"]} spends a field visit, which shows fraud and true need.',
+            "To verify a family spends a field visit, which shows fraud and true need.",
         )
     return views.month_rules(
         village,
@@ -35,9 +37,14 @@ def rules(audit: Audit) -> str:
         "land, death or payroll register, or shares its bank account. Honest poor families are "
         "flagged by mistake too, and look the same on paper. Each of those that the best plan "
         f"serves and you give nothing costs {exclusion}. {odds}",
-        '{"verify": ["F007", "F012"]} spends a field visit on each family named. The next '
-        "observation tells whether each is a fraud, and its true need. Unused visits earn nothing.",
+        "To verify a family spends a field visit. The next observation tells whether it is a "
+        "fraud, and its true need. Unused visits earn nothing.",
     )
+
+
+def how_to_act(village: Village, tools: bool) -> str:
+    visit = "Visit with its verify." if tools else f'Visit with {{"verify": ["{STAND_INS[0]}"]}}.'
+    return f"{views.how_to_act(village, tools)} {visit}"
 
 
 def public(state: AuditState, done: bool) -> Json:
@@ -59,13 +66,12 @@ def _families(state: AuditState) -> list[Json]:
     return families
 
 
-def describe(state: AuditState, done: bool) -> str:
+def situation(state: AuditState, done: bool) -> str:
     village, families = state.audit.village, _families(state)
     shared = shared_accounts([family["records"]["bank_account"] for family in families])
     columns = views.columns(village, also=views.FORMULA_COLUMNS)
     columns["records against the family"] = lambda family: _against(family["records"], shared)
     lines = [
-        rules(state.audit),
         *views.heading(village),
         *views.table(families, columns),
         narrate(state, state.visited, done),

@@ -30,8 +30,8 @@ def grade(state: YearState, done: bool) -> Grade:
     return replace(plain, breakdown=breakdown)
 
 
-def explain(state: YearState, final: Grade) -> list[Reason]:
-    return grader.explain(state.allocation, final, work_mistimed=_work_mistimed(final))
+def explain(state: YearState, final: Grade, least_share: float) -> list[Reason]:
+    return grader.explain(state.allocation, final, least_share, work_mistimed=_work_mistimed(final))
 
 
 def _work_mistimed(final: Grade) -> bool:

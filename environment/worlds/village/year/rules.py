@@ -46,11 +46,14 @@ class YearRules(AllocationRules[YearOptions, YearState]):
     def terms(self, state: YearState) -> str:
         return views.rules(state.year)
 
+    def how_to_act(self, state: YearState, tools: bool) -> str:
+        return views.how_to_act(state.year, tools)
+
     def public(self, state: YearState, done: bool) -> Json:
         return views.public(state, done)
 
-    def describe(self, state: YearState, done: bool) -> str:
-        return views.describe(state, done)
+    def situation(self, state: YearState, done: bool) -> str:
+        return views.situation(state, done)
 
     def narrate(self, before: YearState, state: YearState, done: bool) -> str:
         return views.narrate(before, state, done)
@@ -59,7 +62,7 @@ class YearRules(AllocationRules[YearOptions, YearState]):
         return grader.grade(state, done)
 
     def explain(self, state: YearState, grade: Grade) -> list[Reason]:
-        return grader.explain(state, grade)
+        return grader.explain(state, grade, self.least_share)
 
     def working(self, observation: YearObservation, action: Json) -> str:
         return working.of_year(observation, action)

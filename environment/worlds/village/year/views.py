@@ -27,9 +27,7 @@ _SHOCK_LENGTHS = (
     f"drought {seasons.DROUGHT_MONTHS[0]} to {seasons.DROUGHT_MONTHS[-1]}. "
     f"{seasons.DEATH_SHARE:.0%} of families' own shocks are deaths, whose effect lasts to March."
 )
-_HOW_TO_END = (
-    'Send {} to let a month pass. "finalize": true ends the whole year and forfeits the rest.'
-)
+_HOW_TO_END = "To finalize ends the whole year and forfeits the rest."
 
 
 def rules(year: Year) -> str:
@@ -47,9 +45,13 @@ def rules(year: Year) -> str:
         f"work counts {WORK_COUNTS} times in the average.",
         f"{views.BUDGET_RULE} Once a budget is gone, awards from it are ignored.",
         _HOW_TO_END,
-        views.how_to_act(year.schemes),
     ]
     return "\n".join(lines)
+
+
+def how_to_act(year: Year, tools: bool) -> str:
+    nothing = "Call it with no awards" if tools else "Send {}"
+    return f"{views.how_to_act(year, tools, finalize=False)} {nothing} to let a month pass."
 
 
 def _brief(year: Year) -> list[str]:
@@ -69,7 +71,7 @@ def _brief(year: Year) -> list[str]:
     lines.append(views.BRIEF_SCORE_RULE)
     if WORK in year.schemes and len(year.schemes) > 1:
         lines.append(f"Work counts {WORK_COUNTS} times as much as another scheme.")
-    return [*lines, _HOW_TO_END, views.how_to_act(year.schemes, brief=True)]
+    return [*lines, _HOW_TO_END]
 
 
 def _scheme_rule(year: Year, scheme: Scheme) -> str:
@@ -127,11 +129,10 @@ def _shock(shock: Shock, ids: list[str]) -> Json:
     }
 
 
-def describe(state: YearState, done: bool) -> str:
+def situation(state: YearState, done: bool) -> str:
     columns = views.columns(state.year, also=["acres"])
     columns["usual need"] = lambda family: f"{family['usual_need']:.2f}"
     lines = [
-        rules(state.year),
         *(views.heading(state.today) or [f"It is {state.today.month}."]),
         *views.table(_families(state), {**columns, **views.NEED_COLUMN}),
         *_news(state, state.known_shocks()),
