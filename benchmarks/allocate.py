@@ -11,19 +11,18 @@ from tempfile import TemporaryDirectory
 import panchayat
 from benchmarks.results import Result, report
 from environment.worlds.village.models import MAX_FAMILIES
-from panchayat._commands.allocate.files import write_table
+from environment.worlds.village.register.cards import GENERATED_VILLAGE
+from panchayat._commands.allocate.formats import csv_of, workbook_of
 
 ROUNDS, MOST_SECONDS = 3, 5
-BUDGETS = ("--days", "37500", "--houses", "500", "--rations", "750")
+BUDGETS = ("--days", "37500", "--houses", "500", "--rations", "750", "--cards", GENERATED_VILLAGE)
 
 
-def _seconds(register: Path) -> tuple[float, float]:
+def _seconds(register: Path, plan: Path) -> tuple[float, float]:
     """By the clock, and of CPU."""
     command = [sys.executable, "-m", "panchayat", "allocate", str(register), *BUDGETS]
     before, began = os.times(), time.perf_counter()
-    subprocess.run(
-        [*command, "--out", str(register.with_stem("plan"))], check=True, capture_output=True
-    )
+    subprocess.run([*command, "--out", str(plan)], check=True, capture_output=True)
     clock, after = time.perf_counter() - began, os.times()
     cpu = after.children_user + after.children_system
     return clock, cpu - before.children_user - before.children_system
@@ -36,13 +35,14 @@ def measure() -> list[Result]:
     rows = [row[: rows[0].index("is_anomaly")] for row in rows]
     results = []
     with TemporaryDirectory() as folder:
-        for kind in ("csv", "xlsx"):
-            register = Path(folder, f"register.{kind}")
-            write_table(register, rows)
-            clock, cpu = map(median, zip(*(_seconds(register) for _ in range(ROUNDS)), strict=True))
+        Path(folder, "register.csv").write_bytes(csv_of(rows))
+        Path(folder, "register.xlsx").write_bytes(workbook_of({"Register": rows}))
+        for source, target in [("csv", "csv"), ("csv", "html"), ("xlsx", "xlsx")]:
+            files = Path(folder, f"register.{source}"), Path(folder, f"plan.{target}")
+            clock, cpu = map(median, zip(*(_seconds(*files) for _ in range(ROUNDS)), strict=True))
             results.append(
                 Result(
-                    f"Allocating {MAX_FAMILIES:,} families, {kind} to {kind}",
+                    f"Allocating {MAX_FAMILIES:,} families, {source} to {target}",
                     f"{clock:.1f} s ({cpu:.1f} s of CPU)",
                     f"under {MOST_SECONDS} s",
                     clock < MOST_SECONDS,

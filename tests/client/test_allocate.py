@@ -1,19 +1,24 @@
 import csv
 import re
+import shlex
 import sys
 import zipfile
+from datetime import date
+from pathlib import Path
 
 import openpyxl
 import pytest
 from typer.testing import CliRunner
 
+from panchayat._commands.allocate.headings import may_mean, plainly_means
 from panchayat._commands.cli import app
 from tests.serving import ROOT, run_python
 
 SAMPLE = ROOT / "examples" / "made_up_register.csv"
 TEXT = SAMPLE.read_text(encoding="utf-8")
 ROWS = list(csv.reader(TEXT.splitlines()))
-BUDGETS = ["--days", "120", "--houses", "2", "--rations", "3"]
+BUDGETS = ["--days", "120", "--houses", "2", "--rations", "3", "--as-of", "2026-12-31"]
+EARLIER_PLAN = "id,name,need_score,mgnrega_days,pm_awas,ration_upgrade,reason,review"
 HEADINGS = "id,monthly_income,dependents\n"
 
 
@@ -51,9 +56,7 @@ def test_the_sample_gets_a_plan_in_any_locale(tmp_path):
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": 0, "PYTHONCOERCECLOCALE": 0}
     run = run_python("-m", "panchayat", "allocate", SAMPLE, *BUDGETS, cwd=tmp_path, **ascii_only)
     heading, first, *rest = csv.reader(run.stdout.splitlines())
-    assert (
-        ",".join(heading) == "id,name,need_score,mgnrega_days,pm_awas,ration_upgrade,reason,review"
-    )
+    assert ",".join(heading) == f"{EARLIER_PLAN},proposed_card,verify,as_of"
     assert first[:6] == ["demo-1", "కొమ్ము ఎల్లమ్మ", "0.81", "26", "yes", "yes"]
     assert len(rest) == 11
     assert "This is a proposal" in run.stderr
@@ -85,9 +88,9 @@ def test_a_workbook_that_understates_its_size_loses_no_family():
 
 
 def test_other_headings_are_read_when_named():
-    register = saved("ID,Card No.,ఆదాయం,Members,Caste\n1,wap-7,4000,4,x\n")
+    register = saved("ID,Card No.,ఆదాయం,Mouths,Caste\n1,wap-7,4000,4,x\n")
     assert "lacks the required columns monthly_income, dependents" in allocate(register).stderr
-    renames = ["card no=id", "ఆదాయం=monthly_income", "Members=Dependents"]
+    renames = ["card no=id", "ఆదాయం=monthly_income", "Mouths=Dependents"]
     run = allocate(register, *(f"--column={rename}" for rename in renames))
     assert run.stdout.splitlines()[1].startswith("wap-7,,0.4,26,no,no,")
     assert "Columns not used: 'ID', 'Caste'" in run.stderr
@@ -118,7 +121,13 @@ def test_of_two_sheets_with_families_the_user_chooses():
         (TEXT, ["--column", "name=Head"], "Ours goes after the ="),
         (TEXT, ["--column", "name"], "should be THEIRS=OURS"),
         (TEXT, ["--out", "register.csv"], "the register itself"),
-        (TEXT, ["--out", "plan.pdf"], "end in .csv or .xlsx"),
+        (TEXT, ["--out", "plan.pdf"], "end in .csv, .xlsx or .html"),
+        (TEXT, ["--out", "register.csv", "--force"], "the register itself"),
+        (TEXT, ["--as-of", "2024-08-08"], "The rule book begins on 2024-08-09"),
+        (TEXT, ["--cards", "pink"], "Bad --cards 'pink'"),
+        (HEADINGS + "a,1,1", ["--cards", "none,pink,white"], "which one of none, APL, PHH and AAY"),
+        (HEADINGS + "a,1,1", ["--cards", "none,APL=BPL,AAY"], "which one of none, APL, PHH"),
+        (HEADINGS + "a,1,1", ["--cards", "none,AAY"], "needs a priority card"),
         (TEXT, ["--out", "nowhere/plan.csv"], "Can't write"),
         (TEXT, ["--days=0", "--houses=0", "--rations=0"], "Give a budget"),
     ],
@@ -153,18 +162,140 @@ def test_a_name_like_a_formula_stays_text(name):
     ]
 
 
-def test_colours_come_with_a_warning_and_cards_gives_another_order():
+def column(run, name):
+    assert run.exit_code == 0, run.stderr
+    return [row[name] for row in csv.DictReader(run.stdout.splitlines())]
+
+
+def offered(run, flag):
+    """The flags in a refusal, as a shell would split them."""
+    assert (run.exit_code, run.stdout) == (1, "")
+    return [
+        shlex.split(line) for line in re.findall(rf"""{flag} (?:".+?"|'.+?'|\S+)""", run.stderr)
+    ]
+
+
+def test_colours_are_refused_with_the_lines_to_copy():
     register = saved(f"current_ration_card,{HEADINGS}pink,a,1000,4\nwhite,b,2000,4\n")
-    usual, own = allocate(register), allocate(register, "--cards", "none, pink, white")
-    assert [row[5] for row in csv.reader(usual.stdout.splitlines()[1:])] == ["no", "yes"]
-    assert "a pink card marks the better-off" in usual.stderr
-    assert [row[5] for row in csv.reader(own.stdout.splitlines()[1:])] == ["yes", "no"]
-    assert "Cards, from lowest to highest: none, pink, white." in own.stderr
-    assert "Bad --cards 'pink'" in allocate(register, "--cards", "pink").stderr
+    telangana, generated = offered(allocate(register), "--cards")
+    assert column(allocate(register, *telangana), "proposed_card") == ["white", ""]
+    assert column(allocate(register, *generated), "proposed_card") == ["", "yellow"]
+    by_place = allocate(register, "--cards", "none,white,yellow,pink")
+    assert column(by_place, "proposed_card") == ["", "yellow"]
+    assert "Cards: pink is Antyodaya, white is APL." in by_place.stderr
+    assert column(allocate(register, "--rations", "0"), "mgnrega_days") == ["26", "26"]
 
 
-def test_real_cards_need_no_flag():
-    real = TEXT.replace("white", "FSC").replace("yellow", "BPL").replace("pink", "AAY")
-    run = allocate(saved(real))
-    assert "its card, AAY, is the highest" in run.stdout
-    assert "Warning" not in run.stderr
+def test_the_date_picks_the_cap_and_the_plan_states_it():
+    register = saved(f"past_mgnrega_days_this_year,{HEADINGS}100,a,1000,4\n")
+    for day, days in [("2026-06-30", "0"), ("2026-07-01", "25")]:
+        run = allocate(register, "--as-of", day)
+        assert (column(run, "mgnrega_days"), column(run, "as_of")) == ([days], [day])
+    assert column(allocate(register, "--annual-day-cap", "110"), "mgnrega_days") == ["10"]
+    undated = CliRunner().invoke(app, ["allocate", register, "--days", "1"])
+    assert abs(date.fromisoformat(*column(undated, "as_of")) - date.today()).days <= 1
+
+
+def test_headings_as_an_office_writes_them_give_the_same_plan():
+    headings = (
+        "Household ID,Name of the Head of Family,Land (acres),Monthly Income (Rs.),No. of Members,"
+        "Any sick member?,Widow-headed (Y/N),Elderly headed,Type of Ration Card,Own house,"
+        "Days worked this year,Outstanding loan (₹)"
+    )
+    run = allocate(saved(TEXT.replace(",".join(ROWS[0]), headings)))
+    assert run.stdout == allocate(SAMPLE).stdout
+    assert "'Land (acres)' as land_acres" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "headings"),
+    [
+        ("monthly_income", ["Income per month", "Income p.m.", "familyIncomeMonthly", "मासिक आय"]),
+        ("annual_family_income", ["Annual Income", "Income (Rs/year)", "వార్షిక ఆదాయం"]),
+        ("land_acres", ["Extent (Ac.)", "Total land owned in acres", "భూమి (ఎకరాలు)"]),
+        ("irrigated_acres", ["Wet land (acres)", "Wetland acres"]),
+        ("dry_acres", ["Un-irrigated land (acres)", "Non irrigated acres"]),
+        ("dependents", ["Family size", "no_of_members", "కుటుంబ సభ్యుల సంఖ్య"]),
+        ("name", ["Name / పేరు"]),
+    ],
+)
+def test_a_heading_that_plainly_means_one_of_ours_is_read(name, headings):
+    assert list(map(plainly_means, headings)) == [name] * len(headings)
+
+
+@pytest.mark.parametrize(
+    ("name", "headings"),
+    [
+        ("monthly_income", ["Income", "Monthly income per member", "Salary", "monthly_incme"]),
+        ("land_acres", ["Land", "Landless", "Land (ha)", "Guntas", "land_acers", "భూమి"]),
+        ("has_house", ["No house", "Houseless", "Pucca house", "has_hous"]),
+        ("dependents", ["No. of dependents", "Earning members"]),
+        ("is_widow_headed", ["Widow"]),
+        ("past_mgnrega_days_this_year", ["Days worked last year", "NREGA", "Persondays"]),
+        ("owns_3_or_4_wheeler", ["Tractor"]),
+        ("family_pays_income_tax", ["Income tax"]),
+    ],
+)
+def test_a_heading_that_may_mean_one_is_asked_about(name, headings):
+    for heading in headings:
+        assert (plainly_means(heading), name in may_mean(heading, ())) == (None, True), heading
+
+
+def test_other_headings_stop_nothing():
+    others = "S.No,House No,Ration Card No,Job Card,Aadhaar Card,Caste,Ward,Other income,Remarks,"
+    run = allocate(saved(f"{others}{HEADINGS}{'x,' * 9}a,4000,4"))
+    assert "Columns not used: 'S.No', 'House No'" in run.stderr
+
+
+def test_the_line_offered_for_a_doubtful_heading_works():
+    register = saved(f"Land $USER,{HEADINGS}7.5,a,3000,5")
+    read, left_out = offered(allocate(register), "--column")
+    assert "'Land $USER=land_acres'" in allocate(register).stderr
+    assert "7.5 acres" in allocate(register, *read).stdout
+    assert "lacks land_acres" in allocate(register, *left_out).stderr
+
+
+def test_an_annual_income_is_never_taken_for_a_monthly_one():
+    monthly = allocate(saved(f"{HEADINGS}a,4000,4")).stdout
+    register = saved("id,Annual Income,dependents\na,48000,4")
+    assert allocate(register).stdout == monthly
+    wrong = allocate(register, "--column", "Annual Income=monthly_income")
+    assert offered(wrong, "Give --column")[0][-1] == "Annual Income=annual_family_income"
+    register = saved("id,Income,dependents\na,48000,4")
+    assert allocate(register, *offered(allocate(register), "--column")[2]).stdout == monthly
+
+
+@pytest.mark.parametrize(
+    ("heading", "name"),
+    [("Land (hectares)", "land_acres"), ("Debt in lakhs", "debt_amount"), ("Guntas", "dry_acres")],
+)
+def test_figures_in_another_unit_are_never_read(heading, name):
+    register = saved(f"{heading},{HEADINGS}2,a,3000,5")
+    assert offered(allocate(register), "--column") == [["--column", f"{heading}=ignore"]]
+    assert "another unit" in allocate(register, "--column", f"{heading}={name}").stderr
+
+
+@pytest.mark.parametrize("out", ["plan.csv", "plan.xlsx", "plan.html"])
+def test_a_plan_replaces_a_plan_and_anything_else_only_by_force(out):
+    theirs = Path(workbook(Proposal=ROWS)).read_bytes() if "xlsx" in out else TEXT.encode()
+    saved(theirs, out)
+    assert "--force" in allocate(SAMPLE, "--out", out).stderr
+    assert Path(out).read_bytes() == theirs
+    assert allocate(SAMPLE, "--out", out, "--force").exit_code == 0
+    forced = Path(out).read_bytes()
+    assert allocate(SAMPLE, "--out", out, "--days", "7").exit_code == 0
+    assert Path(out).read_bytes() not in (theirs, forced)
+
+
+def test_an_earlier_releases_plan_is_replaced_unless_a_column_was_added():
+    assert allocate(SAMPLE, "--out", saved(f"{EARLIER_PLAN}\n", "plan.csv")).exit_code == 0
+    assert allocate(SAMPLE, "--out", saved(f"{EARLIER_PLAN},visited\n", "plan.csv")).exit_code == 1
+
+
+def test_a_failed_write_leaves_the_earlier_plan(tmp_path):
+    allocate(SAMPLE, "--out", "plan.csv")
+    earlier = Path("plan.csv").read_bytes()
+    line = shlex.join([sys.executable, "-Bm", "panchayat", "allocate", str(SAMPLE), *BUDGETS])
+    run = run_python("-c", f"ulimit -f 1; {line} --out plan.csv", python="bash", cwd=tmp_path)
+    assert run.stderr == "Error: Can't write plan.csv: File too large.\n"
+    assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("plan.csv", earlier)]

@@ -5,8 +5,6 @@ import pytest
 from environment.core.errors import PanchayatError
 from environment.core.policies import shown
 from environment.worlds.village.register.entries import read_entries
-from environment.worlds.village.register.proposal import propose
-from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from tests.playing import as_sent, start, trajectory
 
 
@@ -60,15 +58,6 @@ def test_antyodaya_is_the_top_and_the_agent_is_told_in_the_registers_words():
     assert "has the top card (AAY): h0" in shown(wasted).message
     end = trajectory(episode, "reference")[-1].final_grade()
     assert (end.total, end.breakdown["families"]["ration_upgrade"]) == (1, [0, 1, 0, 0, 0])
-
-
-def test_reasons_use_each_familys_own_word():
-    entries = read_entries(enumerate(register("Antyodaya", "BPL", "FSC", "AAY"), 1))
-    reasons = [line.reason for line in propose(entries, {WORK: 0, HOUSING: 0, RATIONS: 2}, 100)]
-    assert reasons[0].endswith("its card, Antyodaya, is the highest.")
-    assert reasons[1].endswith("(its card now: BPL).")
-    assert reasons[2].endswith("(its card now: FSC).")
-    assert reasons[3].endswith("its card, AAY, is the highest.")
 
 
 def test_colours_keep_their_order_with_a_warning():

@@ -1,4 +1,4 @@
-"""A user's own families: reading cells, the option, and the proposed plan."""
+"""A user's own families: reading cells, and the option."""
 
 import csv
 import gc
@@ -9,28 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.households import table
 from environment.core.errors import PanchayatError
 from environment.core.models import ResetParams
 from environment.core.policies import shown
 from environment.worlds.village.register.entries import COLUMNS, read_entries
-from environment.worlds.village.register.proposal import propose
-from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
 from tests.playing import ANY_JSON, REGISTRY, as_sent, start, trajectory
 from tests.serving import ROOT
 
 SAMPLE = ROOT / "examples" / "made_up_register.csv"
 FAMILIES = list(csv.DictReader(SAMPLE.read_text(encoding="utf-8").splitlines()))
 PLAIN = {"id": "a", "monthly_income": 4000, "dependents": 4}
-PAST = "past_mgnrega_days_this_year"
 
 
 def entries_of(*families):
     return read_entries(enumerate(families, 1))
-
-
-def plan_for(families, days=0, houses=0, rations=0, cap=100):
-    return propose(entries_of(*families), {WORK: days, HOUSING: houses, RATIONS: rations}, cap)
 
 
 def playing(register, task_id="hard", view="json", **options):
@@ -45,6 +37,7 @@ def playing(register, task_id="hard", view="json", **options):
         ("has_house", ["Y", "yes", "TRUE", True, 1, 1.0, "అవును"], True),
         ("has_house", ["n", "No", "FALSE", False, 0, "లేదు"], False),
         ("land_acres", ["2.5", 2.5, "2.500", "2,5", "2.5 Acres"], 2.5),
+        ("land_acres", ["Nil", 0], 0),
         ("dependents", ["4", "4.0", 4.0], 4),
         ("current_ration_card", ["WHITE", "White card."], "white"),
         ("current_ration_card", ["None", "no card", "Nil"], "none"),
@@ -171,90 +164,3 @@ def test_the_footprint_covers_what_an_episode_holds(name):
 def test_a_register_is_sized_before_its_cells_are_read():
     unread = ResetParams(options={"register": [{"id": "never read"}] * len(FAMILIES)})
     assert REGISTRY.footprint(unread) == pytest.approx(playing(FAMILIES).case.footprint, rel=0.2)
-
-
-# Few values, so that needs often tie.
-ANY_REGISTER = st.lists(
-    st.fixed_dictionaries(
-        {"monthly_income": st.sampled_from([0, 4000, 4001, 90_000]), "dependents": st.just(4)},
-        optional={
-            "has_house": st.booleans(),
-            "current_ration_card": st.sampled_from(["none", "yellow", "pink"]),
-            PAST: st.sampled_from([0, 90, 100, 130]),
-        },
-    ),
-    min_size=1,
-    max_size=12,
-).map(lambda families: [family | {"id": f"h{n}"} for n, family in enumerate(families)])
-
-
-@given(ANY_REGISTER, st.integers(0, 200), st.integers(0, 4), st.integers(0, 4), st.randoms())
-def test_a_plan_keeps_every_rule_in_any_order_of_rows(families, days, houses, rations, random):
-    plan = plan_for(families, days, houses, rations)
-    assert plan_for(random.sample(families, len(families)), days, houses, rations) == plan
-    assert [line.id for line in plan] == [family["id"] for family in families]
-    for budget, awards, limits in [
-        (days, "mgnrega_days", [min(26, max(0, 100 - f.get(PAST, 0))) for f in families]),
-        (houses, "pm_awas", [f.get("has_house") is False for f in families]),
-        (
-            rations,
-            "ration_upgrade",
-            [f.get("current_ration_card") in ("none", "yellow") for f in families],
-        ),
-    ]:
-        given = [getattr(line, awards) for line in plan]
-        assert all(units <= limit for units, limit in zip(given, limits, strict=True))
-        assert sum(given) == min(budget, sum(limits))
-
-
-def test_the_plan_is_the_one_that_the_grader_scores_best():
-    plan = plan_for(FAMILIES, 90, 1, 2)
-    action = {
-        "mgnrega_allocation": {line.id: line.mgnrega_days for line in plan},
-        "pm_awas_allocation": [line.id for line in plan if line.pm_awas],
-        "ration_upgrade_allocation": [line.id for line in plan if line.ration_upgrade],
-    }
-    assert playing(FAMILIES).step(action).final_grade().total == 1
-
-
-def test_a_reason_says_why_in_words():
-    assert plan_for(FAMILIES, 120, 2, 3)[1].reason == (
-        "Need is 0.56: Rs 7,500 a month for 5 people, 1.5 acres of land, a sick member, a debt "
-        "above a year's income (Rs 1,20,000). Proposed: 18 work days, its share by need. No house "
-        "proposed: it already has one. No ration card upgrade proposed: the budget went to needs "
-        "of 0.75 and above."
-    )
-
-
-def test_a_tie_goes_to_the_lower_income_and_the_loser_is_told():
-    houseless = PLAIN | {"has_house": False}
-    a, b = plan_for([houseless, houseless | {"id": "b", "monthly_income": 3999}], houses=1)
-    assert (a.need_score, a.pm_awas, b.pm_awas) == (b.need_score, False, True)
-    assert "same need" in a.reason
-
-
-@pytest.mark.parametrize(
-    ("record", "doubt"),
-    [
-        ({"monthly_income": 0}, "No income"),
-        ({"monthly_income": 2000, "land_acres": 9}, "low for 9 acres"),
-        ({"monthly_income": 80_000}, "No house is recorded"),
-        ({"dependents": 30}, "more than one family"),
-        ({PAST: 120}, "past the limit of 100"),
-        ({"need_score": 0.95}, "score of 0.95"),
-        ({"name": "UMA"}, "under a, b"),
-        ({"land_acres": ""}, "land_acres is blank"),
-        ({PAST: ""}, "only if the family has had at most 74 days"),
-    ],
-)
-def test_a_doubt_puts_a_family_up_for_review_and_excludes_nobody(record, doubt):
-    sound = PLAIN | {"has_house": False, "land_acres": 0, PAST: 0}
-    other = sound | {"id": "b", "name": "Uma"}
-    assert [line.review for line in plan_for([sound, other], 52, 2)] == ["", ""]
-    doubted = plan_for([sound | record, other], 52, 2)[0]
-    assert doubt in doubted.review
-    assert doubted.pm_awas
-
-
-def test_the_docs_show_todays_households():
-    assert table() in (ROOT / "docs" / "registers.md").read_text(encoding="utf-8")

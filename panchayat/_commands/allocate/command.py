@@ -1,5 +1,7 @@
 """The command's arguments, and what it tells the user."""
 
+import sys
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -16,62 +18,71 @@ def allocate(
     days: Annotated[int, typer.Option(min=0, max=MAX_QUANTITY, help="Work days to give.")] = 0,
     houses: Annotated[int, typer.Option(min=0, max=MAX_QUANTITY, help="Houses to give.")] = 0,
     rations: Annotated[int, typer.Option(min=0, max=MAX_QUANTITY, help="Card upgrades.")] = 0,
+    as_of: Annotated[
+        datetime | None,
+        typer.Option(
+            formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The rules' date. Default: today."
+        ),
+    ] = None,
     annual_day_cap: Annotated[
-        int, typer.Option(min=1, max=365, help="Work days that a family may have in a year.")
-    ] = 100,
+        int | None,
+        typer.Option(min=1, max=365, help="A family's work days in a year. Default: the law's."),
+    ] = None,
     column: Annotated[
         list[str] | None,
-        typer.Option(metavar="THEIRS=OURS", help="Read your heading as our column. Repeatable."),
+        typer.Option(
+            metavar="THEIRS=OURS",
+            help="Read your heading as our column, or leave it out with THEIRS=ignore. Repeatable.",
+        ),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="The sheet to read, if several fit.")] = None,
     out: Annotated[
-        Path | None, typer.Option(help="A .csv or .xlsx file. Default: CSV on standard output.")
+        Path | None,
+        typer.Option(help="A .csv, .xlsx or .html file. Default: CSV on standard output."),
     ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that is no plan.")] = False,
     cards: Annotated[
         str | None,
         typer.Option(
             metavar="LOWEST,...,HIGHEST",
-            help="Your own ladder of ration cards, like none,pink=APL,white=FSC,AAY.",
+            help="What your ration cards are, like none,pink=APL,white=FSC,AAY.",
         ),
     ] = None,
 ) -> None:
     """Propose an allocation for a real household register."""
-    from environment.worlds.village.register.cards import PINK_WARNING, TELANGANA
-    from environment.worlds.village.register.entries import (
-        CARD,
-        COLUMNS,
-        has_colours,
-        lacking,
-        ladder_of,
-    )
-    from environment.worlds.village.register.proposal import propose
-    from environment.worlds.village.schemes import HOUSING, RATIONS, WORK
-    from panchayat._commands.allocate.files import write_table
-    from panchayat._commands.allocate.table import read_ladder, read_register
+    from environment.worlds.advisor.amendments import in_force
+    from environment.worlds.advisor.tasks import RULES
+    from environment.worlds.village.register.entries import COLUMNS, lacking
+    from panchayat._commands.allocate.formats import FORMATS, is_plan, summary
+    from panchayat._commands.allocate.proposal import CARDS, HOUSES, WORK, propose
+    from panchayat._commands.allocate.real_cards import RealCards, read_ladder, real_cards
+    from panchayat._commands.allocate.screening import Screen
+    from panchayat._commands.allocate.table import read_register
+    from panchayat._files import write_whole
 
     if not (days or houses or rations):
         raise PanchayatError("bad_parameters", "Give a budget: --days, --houses or --rations.")
+    encode = FORMATS.get(out.suffix.lower() if out else ".csv")
+    if encode is None:
+        raise PanchayatError("bad_parameters", "--out should end in .csv, .xlsx or .html.")
     if out and out.exists() and out.samefile(register):
         raise PanchayatError("bad_parameters", "--out is the register itself. Name another file.")
+    rules = in_force(RULES.book, (as_of or datetime.now()).date())
     own_ladder = read_ladder(cards)
     entries, notes = read_register(register, column or [], sheet, own_ladder)
-    budgets = {WORK: days, HOUSING: houses, RATIONS: rations}
-    plan = propose(entries, budgets, annual_day_cap, own_ladder)
-    write_table(out, [plan[0]._fields, *plan])
+    known_cards = real_cards(entries, own_ladder) if rations else RealCards({}, {})
+    screen = Screen(rules, annual_day_cap or rules.annual_day_cap, known_cards)
+    plan = propose(entries, {WORK: days, HOUSES: houses, CARDS: rations}, screen)
+    if out:
+        with write_whole(out, is_ours=is_plan, force=force) as file:
+            file.write(encode(plan))
+    else:
+        sys.stdout.buffer.write(encode(plan))
+        sys.stdout.buffer.flush()
 
-    ladder = ladder_of(entries, own_ladder)
-    if has_colours(entries, ladder):
-        notes.append(f"Warning: {PINK_WARNING} For its order, give --cards {TELANGANA}.")
-    elif any(CARD in entry for entry in entries):
-        notes.append(f"Cards, from lowest to highest: {', '.join(ladder.names)}.")
+    if meanings := [f"{n} is {kind}" for n, kind in sorted(known_cards.kinds.items()) if n != kind]:
+        notes.append(f"Cards: {', '.join(meanings)}.")
     for name, count in lacking(entries).items():
         if count == len(entries):
             notes.append(f"The register lacks {name}, so {COLUMNS[name].if_unknown}.")
-    notes += [
-        f"Proposed {sum(line.mgnrega_days for line in plan)} of {days} work days, "
-        f"{sum(line.pm_awas for line in plan)} of {houses} houses and "
-        f"{sum(line.ration_upgrade for line in plan)} of {rations} ration upgrades. "
-        f"Families up for review: {sum(bool(line.review) for line in plan)}.",
-        "This is a proposal for people to check, not a decision on anyone's entitlement.",
-    ]
-    typer.echo("\n".join(notes), err=True)
+    typer.echo("\n".join([*notes, *summary(plan)]), err=True)

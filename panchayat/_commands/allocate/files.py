@@ -1,8 +1,7 @@
-"""CSV and xlsx files as rows of cells, in and out."""
+"""CSV and xlsx files as rows of cells."""
 
 import csv
 import io
-import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,16 +11,11 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from environment.core.errors import PanchayatError
-from panchayat._commands.flags import (
-    writing,
-)
 
 Row = Sequence[object]
 
 _MOST_MEGABYTES = 50
 _SEPARATORS = ",;\t|"
-_FORMULA_MARKS = ("=", "+", "-", "@")
-_WIDEST_COLUMN = 90
 
 
 class Sheet(NamedTuple):
@@ -65,7 +59,7 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
         raise ValueError(f"Row {number + 1} has a quotation mark out of place ({error}).") from None
 
 
-def _require_openpyxl() -> None:
+def require_openpyxl() -> None:
     if find_spec("openpyxl") is None:
         raise PanchayatError(
             "missing_extra",
@@ -84,7 +78,7 @@ def _reading_workbook() -> Iterator[None]:
 
 
 def _workbook_sheets(content: bytes) -> list[Sheet]:
-    _require_openpyxl()
+    require_openpyxl()
     import openpyxl
 
     # They are about styles and extensions that would be lost on saving, and nothing is saved.
@@ -101,47 +95,3 @@ def _sheet_rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs state too small a size, which would cut rows off.
     with _reading_workbook():
         yield from sheet.iter_rows(values_only=True)
-
-
-def write_table(path: Path | None, rows: Sequence[Row]) -> None:
-    """To a file of the kind that its name says, or as CSV to standard output."""
-    rows = [[("no", "yes")[c] if isinstance(c, bool) else c for c in row] for row in rows]
-    if path is None:
-        sys.stdout.buffer.write(_as_csv(rows))
-        sys.stdout.buffer.flush()
-        return
-    encode = {".csv": _as_csv, ".xlsx": _as_workbook}.get(path.suffix.lower())
-    if encode is None:
-        raise PanchayatError("bad_parameters", "--out should end in .csv or .xlsx.")
-    with writing(path):
-        path.write_bytes(encode(rows))
-
-
-def _as_csv(rows: Sequence[Row]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(
-        [f"'{cell}" if str(cell).startswith(_FORMULA_MARKS) else cell for cell in row]
-        for row in rows
-    )
-    return text.getvalue().encode()
-
-
-def _as_workbook(rows: Sequence[Row]) -> bytes:
-    _require_openpyxl()
-    from openpyxl import Workbook
-    from openpyxl.utils import get_column_letter
-
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Proposal", "A2"
-    for row in rows:
-        sheet.append(list(row))
-    for number, column in enumerate(sheet.columns, 1):
-        longest = max(len(str(cell.value)) for cell in column)
-        sheet.column_dimensions[get_column_letter(number)].width = min(_WIDEST_COLUMN, longest + 2)
-        for cell in column:
-            if isinstance(cell.value, str):
-                cell.data_type = "s"  # Or openpyxl would store "=..." as a formula.
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()

@@ -1,5 +1,7 @@
 """Finding the register's table in a file: its sheet, its headings and its rows."""
 
+import re
+import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,18 +9,21 @@ from itertools import islice
 from pathlib import Path
 
 from environment.core.errors import PanchayatError, quote, some_of, unknown
+from environment.worlds.village.register import cells
 from environment.worlds.village.register.cards import Ladder
-from environment.worlds.village.register.entries import (
-    COLUMN_BY_KEY,
-    COLUMNS,
-    REQUIRED,
-    Entry,
-    heading_key,
-    read_entries,
-)
+from environment.worlds.village.register.entries import Entry, heading_key, read_entries
+from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, MONTHLY, completed
 from panchayat._commands.allocate.files import Row, Sheet, read_sheets
+from panchayat._commands.allocate.headings import (
+    COLUMN_BY_KEY,
+    may_mean,
+    plainly_means,
+    wrong_unit,
+)
 
 _ROWS_SEARCHED = 30
+_IGNORE = "ignore"
+_CONVERT = "Convert its figures to acres, or to rupees a month or a year, and change the heading."
 
 
 @dataclass(frozen=True)
@@ -28,15 +33,19 @@ class _Header:
     cells: Row
     names: Sequence[str | None]  # Our column for each cell.
 
+    def required(self) -> tuple[str, ...]:
+        only_annual = ANNUAL in self.names and MONTHLY not in self.names
+        return "id", ANNUAL if only_annual else MONTHLY, "dependents"
+
     def missing(self) -> list[str]:
-        return [name for name in REQUIRED if name not in self.names]
+        return [name for name in self.required() if name not in self.names]
 
     def fit(self) -> tuple[int, int, int]:
         return -len(self.missing()), sum(map(bool, self.names)), sum(map(_filled, self.cells))
 
-    def unused(self) -> list[str]:
+    def unused(self) -> list[object]:
         pairs = zip(self.cells, self.names, strict=True)
-        return [quote(cell) for cell, name in pairs if _filled(cell) and not name]
+        return [cell for cell, name in pairs if _filled(cell) and not name]
 
 
 def read_register(
@@ -47,7 +56,9 @@ def read_register(
     try:
         sheets = read_sheets(path)
         header = _find_header(_chosen(sheets, sheet_title), renamed)
-        entries = read_entries(_rows(header), _labels(header), own_ladder)
+        labels = _labels(header)
+        columns = {name: column for name, column in COLUMNS.items() if name in labels}
+        entries = read_entries(_rows(header), labels, own_ladder, columns, header.required())
     except (ValueError, OSError) as error:
         raise PanchayatError("bad_register", f"Can't use {path.name}.\n{error}") from None
     title = header.sheet.title
@@ -57,35 +68,47 @@ def read_register(
         notes.append("The rows above the headings were not read.")
     if others := [quote(sheet.title) for sheet in sheets if sheet.title != title]:
         notes.append(f"Sheets not used: {', '.join(others)}.")
-    if unused := header.unused():
-        notes.append(f"Columns not used: {', '.join(unused)}. --column THEIRS=OURS reads one.")
-    return entries, notes
-
-
-def read_ladder(cards: str | None) -> Ladder | None:
-    try:
-        return None if cards is None else Ladder(cards.split(","))
-    except ValueError as error:
-        raise PanchayatError("bad_parameters", f"Bad --cards {quote(cards)}. {error}.") from None
+    if read_as := [
+        f"{label} as {name}"
+        for name, label in labels.items()
+        if heading_key(label[1:-1]) != heading_key(name)
+    ]:
+        notes.append(f"Read {', '.join(read_as)}.")
+    if unused := ", ".join(map(quote, header.unused())):
+        notes.append(f"Columns not used: {unused}. --column THEIRS=OURS reads one.")
+    return list(map(completed, entries)), notes
 
 
 def _read_renames(renames: Sequence[str]) -> dict[str, str]:
-    """Our column -> their heading."""
+    """Their heading -> our column, or `_IGNORE`."""
     renamed: dict[str, str] = {}
     for rename in renames:
         theirs, _, ours = rename.rpartition("=")
-        name = COLUMN_BY_KEY.get(heading_key(ours))
+        name = (COLUMN_BY_KEY | {_IGNORE: _IGNORE}).get(heading_key(ours))
         if not heading_key(theirs):
             problem = "It should be THEIRS=OURS, like Income=monthly_income."
         elif name is None:
-            problem = f"Ours goes after the =. {unknown('column', ours, COLUMNS)}"
-        elif name in renamed or heading_key(theirs) in map(heading_key, renamed.values()):
-            problem = "Another --column has the same heading or the same column."
+            problem = f"Ours goes after the =. {unknown('column', ours, [*COLUMNS, _IGNORE])}"
+        elif heading_key(theirs) in map(heading_key, renamed):
+            problem = "Another --column has the same heading."
+        elif name != _IGNORE and name in renamed.values():
+            problem = "Another --column has the same column."
+        elif wrong_unit(theirs, name):
+            fitting = [n for n in may_mean(theirs, ()) if not wrong_unit(theirs, n)]
+            advice = f"Give {_flag(theirs, fitting[0])}." if fitting else _CONVERT
+            problem = f"The heading gives another unit than that of {name}. {advice}"
         else:
-            renamed[name] = theirs
+            renamed[theirs] = name
             continue
         raise PanchayatError("bad_parameters", f"Bad --column {quote(rename)}. {problem}")
     return renamed
+
+
+def _flag(heading: object, name: str) -> str:
+    """Fit to be pasted into a shell."""
+    rename = f"{cells.text(str(heading)[:200])}={name}"
+    # Double quotes work on Windows too, but leave these characters live in a Unix shell.
+    return "--column " + (shlex.quote(rename) if re.search(r'["$`\\!]', rename) else f'"{rename}"')
 
 
 def _chosen(sheets: list[Sheet], title: str | None) -> list[Sheet]:
@@ -98,9 +121,8 @@ def _chosen(sheets: list[Sheet], title: str | None) -> list[Sheet]:
 
 
 def _find_header(sheets: Sequence[Sheet], renamed: Mapping[str, str]) -> _Header:
-    names = {key: name for key, name in COLUMN_BY_KEY.items() if name not in renamed}
-    names |= {heading_key(theirs): name for name, theirs in renamed.items()}
-    candidates = [header for sheet in sheets for header in _top_rows(sheet, names)]
+    chosen = {heading_key(theirs): name for theirs, name in renamed.items()}
+    candidates = [header for sheet in sheets for header in _top_rows(sheet, chosen)]
     best = max(candidates, key=_Header.fit, default=None)
     if best is None:
         raise ValueError("It holds no rows that can be read.")
@@ -109,35 +131,67 @@ def _find_header(sheets: Sequence[Sheet], renamed: Mapping[str, str]) -> _Header
     ]
     if len(fitting) > 1:
         raise ValueError(f"Several sheets hold a register: {some_of(fitting)}. Give --sheet.")
-    for name, theirs in renamed.items():
-        if name not in best.names:
+    for theirs in renamed:
+        if heading_key(theirs) not in map(heading_key, best.cells):
             headings = (str(cell) for cell in best.cells if _filled(cell))
             raise ValueError(f"--column: {unknown('heading', theirs, headings)}")
+    unread = [cell for cell in best.unused() if heading_key(cell) not in chosen]
+    problems = [
+        _question(cell, names)
+        for cell in unread
+        if (names := may_mean(cell, [name for name in best.names if name]))
+    ]
     if missing := best.missing():
-        raise ValueError(
+        problems.insert(
+            0,
             f"It lacks the required columns {', '.join(missing)}. The likeliest headings are in "
-            f"row {best.number}, where these are not ours: {', '.join(best.unused()) or 'none'}. "
-            f'Name yours like this: --column "Your heading={missing[0]}".'
+            f"row {best.number}, where these are not ours: "
+            f"{', '.join(map(quote, unread)) or 'none'}. "
+            f"Name yours like this: {_flag('Your heading', missing[0])}.",
         )
+    if problems:
+        raise ValueError("\n".join(problems))
     return best
 
 
-def _top_rows(sheet: Sheet, names: Mapping[str, str]) -> Iterator[_Header]:
+def _question(heading: object, names: Sequence[str]) -> str:
+    """About a heading that may be ours. To drop it could change the plan unseen."""
+    flags = " or ".join(_flag(heading, name) for name in names if not wrong_unit(heading, name))
+    if flags:
+        advice = f"may be a column of ours. If so, give {flags}."
+    else:
+        advice = f"is not in our units. {_CONVERT}"
+    return f"{quote(heading)} {advice} To leave it out, give {_flag(heading, _IGNORE)}."
+
+
+def _top_rows(sheet: Sheet, chosen: Mapping[str, str]) -> Iterator[_Header]:
     """Each row as if it were the header, as far as the first that has the required columns."""
     # Text that is split at the wrong separator seems to have its quotation marks out of place.
     with suppress(*(() if sheet.title else (ValueError,))):
         for number, row in enumerate(islice(sheet.rows, _ROWS_SEARCHED), 1):
-            header = _Header(sheet, number, row, [names.get(heading_key(cell)) for cell in row])
+            header = _Header(sheet, number, row, [_name(cell, chosen) for cell in row])
             yield header
             if not header.missing():
                 return
+
+
+def _name(cell: object, chosen: Mapping[str, str]) -> str | None:
+    if not _filled(cell):
+        return None
+    if name := chosen.get(heading_key(cell)):
+        return None if name == _IGNORE else name
+    name = plainly_means(cell)
+    return None if name in chosen.values() else name
 
 
 def _labels(header: _Header) -> dict[str, str]:
     labels: dict[str, str] = {}
     for cell, name in zip(header.cells, header.names, strict=True):
         if name in labels:
-            raise ValueError(f"Row {header.number} has the column {name} twice. Rename one.")
+            raise ValueError(
+                f"Row {header.number} has the column {name} twice: {labels[name]} and "
+                f"{quote(cell)}. Rename one, or choose with {_flag(cell, name)}."
+            )
         if name:
             labels[name] = quote(str(cell).strip())
     return labels

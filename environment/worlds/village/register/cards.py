@@ -9,11 +9,9 @@ from environment.core.errors import quote
 from environment.worlds.village.models import CARD_COLOURS
 from environment.worlds.village.register import cells
 
-PINK_WARNING = (
-    "Cards are read as colours, from lowest to highest: none, white, yellow, pink. In Telangana "
-    "a pink card marks the better-off."
-)
+REAL_CARDS = ("none", "APL", "priority", "Antyodaya")
 TELANGANA = "none,pink=APL,white=FSC,AAY"
+GENERATED_VILLAGE = "none,white=APL,yellow=PHH,pink=AAY"
 _HOW_TO_ORDER = "give your own ladder, lowest first, as --cards or the option cards"
 _MOST_RUNGS = 10
 
@@ -49,7 +47,7 @@ def _key(name: str) -> str:
 _KINDS = {_key(spelling): kind for kind, spellings in _SPELLINGS.items() for spelling in spellings}
 
 
-def _kind(name: str) -> str | None:
+def kind_of(name: str) -> str | None:
     """Which usual card a name means. It may say so twice, as "Antyodaya (AAY)" does."""
     keys: list[str] = []
     for part in re.split(r"[()/]| - ", name):
@@ -78,17 +76,32 @@ class Ladder:
                     raise ValueError(f"{quote(name)} can't be the name of a card")
                 if self._by_key.setdefault(_key(name), place) != place:
                     raise ValueError(f"{quote(name)} is on the ladder twice")
-                if kind := _kind(name):
+                if kind := kind_of(name):
                     self._by_kind.setdefault(kind, set()).add(place)
 
     def place(self, name: str) -> int:
         """Of a card that is on the ladder, or that is another name for the cards of one rung."""
         if (place := self._by_key.get(_key(name))) is not None:
             return place
-        places = self._by_kind.get(_kind(name) or "", set())
+        places = self._by_kind.get(kind_of(name) or "", set())
         if len(places) != 1:
             raise ValueError(f"should be a card on your ladder: {', '.join(self.names)}")
         return next(iter(places))
+
+    def real_cards(self) -> list[str]:
+        """Which of `REAL_CARDS` each rung is, by its real name or else by its place among four."""
+        named = [
+            [card for card in REAL_CARDS if place in self._by_kind.get(card, ())]
+            for place in range(len(self.names))
+        ]
+        if len(named) == len(REAL_CARDS) and named[0]:
+            pairs = zip(named, REAL_CARDS, strict=True)
+            if all(cards in ([], [usual]) for cards, usual in pairs):
+                return list(REAL_CARDS)
+        for name, cards in zip(self.names, named, strict=True):
+            if len(cards) != 1:
+                raise ValueError(f"Say which one of none, APL, PHH and AAY {quote(name)} is")
+        return [cards[0] for cards in named]
 
     def read(self, cell: object) -> str:
         self.place(name := cells.text(cell))
@@ -96,13 +109,13 @@ class Ladder:
 
 
 COLOUR_LADDER = Ladder(CARD_COLOURS)
-_REAL_LADDER = Ladder(("none", "APL", "priority", "Antyodaya"))
+REAL_LADDER = Ladder(REAL_CARDS)
 
 
 def read_usual(cell: object) -> str:
     """A colour in its plain form, or a real card in the register's own words."""
     name = cells.text(cell)
-    if (kind := _kind(name)) is None:
+    if (kind := kind_of(name)) is None:
         raise ValueError(
             "should be none, APL, PHH, BPL, FSC or AAY, or else white, yellow or pink. For other "
             f"cards, {_HOW_TO_ORDER}"
@@ -124,5 +137,5 @@ def usual_ladder(held: Iterable[str]) -> Ladder:
         )
     commonest: dict[int, str] = {}
     for name in real:
-        commonest.setdefault(_REAL_LADDER.place(name), name)
-    return Ladder([commonest.get(place, name) for place, name in enumerate(_REAL_LADDER.names)])
+        commonest.setdefault(REAL_LADDER.place(name), name)
+    return Ladder([commonest.get(place, name) for place, name in enumerate(REAL_LADDER.names)])

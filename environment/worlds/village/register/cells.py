@@ -11,8 +11,8 @@ _LONGEST_TEXT = 200
 _MOST_RUPEES = 10**10
 
 _NOT_RECORDED = {"", "-", "n/a", "na"}
-_FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "అవును", "ఉంది"), True)
-_FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "కాదు", "లేదు"), False)
+_FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "అవును", "ఉంది", "हाँ", "हां"), True)
+_FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "కాదు", "లేదు", "नहीं", "nil"), False)
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # Unseen marks that would make two ids of one, or turn a line around. Telugu needs the joiners.
@@ -89,6 +89,10 @@ def people(cell: object) -> int:
     return size
 
 
+def rooms(cell: object) -> int:
+    return _whole(cell, 100, "rooms")
+
+
 def days(cell: object) -> int:
     return _whole(cell, 366, "days")
 
@@ -104,6 +108,8 @@ def _folded(cell: object) -> str:
 
 
 def _number(typed: str, most: int, what: str) -> float:
+    if typed == "nil":
+        return 0.0
     if not _NUMBER.fullmatch(typed):
         raise ValueError(f"should be {what}")
     if (number := float(typed)) > most:

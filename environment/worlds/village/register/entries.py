@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -57,19 +57,22 @@ def read_entries(
     rows: Iterable[tuple[int, Mapping[str, object]]],
     labels: Mapping[str, str] | None = None,
     own_ladder: Ladder | None = None,
+    columns: Mapping[str, Column] = COLUMNS,
+    required: Collection[str] = REQUIRED,
 ) -> list[Entry]:
     """Every numbered row as an entry, or a ValueError with a line for each bad value.
 
     `labels` are what to call the columns in a message, where the user has other names for them.
     """
-    columns = COLUMNS | {CARD: Column(own_ladder.read)} if own_ladder else COLUMNS
+    if own_ladder and CARD in columns:
+        columns = {**columns, CARD: Column(own_ladder.read)}
     entries: list[Entry] = []
     faulty_rows: dict[tuple[str, str], list[int]] = {}
     first_rows: dict[str, int] = {}
     for number, row in rows:
         if len(entries) == MAX_FAMILIES:
             raise ValueError(f"A register may hold at most {MAX_FAMILIES} families.")
-        entry, faults = _read_row(row, columns)
+        entry, faults = _read_row(row, columns, required)
         first = first_rows.setdefault(family_key(entry["id"]), number) if "id" in entry else number
         if first != number:
             faults["id"] = f"{quote(entry['id'])} is also the id in row {first}"
@@ -93,13 +96,13 @@ def _problem(label: str, fault: str, numbers: Sequence[int]) -> str:
 
 
 def _read_row(
-    row: Mapping[str, object], columns: Mapping[str, Column]
+    row: Mapping[str, object], columns: Mapping[str, Column], required: Collection[str]
 ) -> tuple[Entry, dict[str, str]]:
     entry, faults = {}, {}
     for name, column in columns.items():
         cell = row.get(name)
         if cells.is_blank(cell):
-            if name in REQUIRED:
+            if name in required:
                 faults[name] = "a value is required"
             continue
         try:

@@ -15,7 +15,7 @@ from environment.worlds.village.case import Village
 from environment.worlds.village.models import VillageOptions, family_key
 from environment.worlds.village.moves import VillageState
 from environment.worlds.village.need import need_points
-from environment.worlds.village.register.cards import PINK_WARNING, Ladder
+from environment.worlds.village.register.cards import Ladder
 from environment.worlds.village.register.entries import (
     CARD,
     COLUMN_BY_KEY,
@@ -140,5 +140,8 @@ def initial_state(options: RegisterOptions) -> VillageState:
         refusal = "No family in this register can take anything that the budgets offer."
         raise PanchayatError("bad_parameters", " ".join([refusal, *notes]))
     if has_colours(entries, ladder):
-        notes.append(f"{PINK_WARNING} The option cards gives another order.")
+        notes.append(
+            "Cards are read as colours, from lowest to highest: none, white, yellow, pink. In "
+            "Telangana a pink card marks the better-off. The option cards gives another order."
+        )
     return VillageState(village, notes=notes)

@@ -1,0 +1,71 @@
+"""The columns of a real register: the village's, and the facts that the schemes' rules test."""
+
+from environment.worlds.village.register import cells
+from environment.worlds.village.register.entries import COLUMNS as VILLAGE_COLUMNS
+from environment.worlds.village.register.entries import Column, Entry, heading_key
+
+MONTHLY, ANNUAL = "monthly_income", "annual_family_income"
+PAST_DAYS = "past_mgnrega_days_this_year"
+LAND_KINDS = ("irrigated_acres", "dry_acres")
+
+_HOUSE_TYPES = {
+    heading_key(spelling): kind
+    for kind, spellings in {
+        "none": ("none", "no", "nil", "houseless", "homeless"),
+        "kutcha": ("kutcha", "kuccha", "kachha", "kaccha", "kacha", "katcha", "kuchha"),
+        "semi_pucca": ("semi pucca", "semi pakka"),
+        "pucca": ("pucca", "pakka", "pukka"),
+    }.items()
+    for spelling in spellings
+}
+
+
+def _house_type(cell: object) -> str:
+    kind = _HOUSE_TYPES.get(heading_key(cells.text(cell)).removesuffix("house"))
+    if kind is None:
+        raise ValueError("should be none, kutcha, semi-pucca or pucca")
+    return kind
+
+
+def _govt_job(cell: object) -> str:
+    """In the rule book's words. The grade makes no difference to a house, so a yes is "higher"."""
+    grades = {"none": "none", "groupd": "group_d", "higher": "higher"}
+    return grades.get(heading_key(cell)) or ("higher" if cells.flag(cell) else "none")
+
+
+# Each has the name that it has in the rule book.
+RULE_COLUMNS = {
+    ANNUAL: Column(cells.rupees),
+    "max_member_monthly_income": Column(cells.rupees),
+    **dict.fromkeys(LAND_KINDS, Column(cells.acres)),
+    "house_type": Column(_house_type),
+    "rooms": Column(cells.rooms),
+    "kcc_limit": Column(cells.rupees),
+    "family_govt_job": Column(_govt_job),
+    **dict.fromkeys(
+        (
+            "owns_3_or_4_wheeler",
+            "has_registered_enterprise",
+            "family_pays_income_tax",
+            "family_pays_professional_tax",
+            "wants_manual_work",
+            "has_assured_support",
+            "is_disabled_headed",
+            "is_primitive_tribe",
+        ),
+        Column(cells.flag),
+    ),
+}
+COLUMNS = VILLAGE_COLUMNS | RULE_COLUMNS
+
+
+def completed(entry: Entry) -> Entry:
+    """With the blanks in the formula of need that other columns can fill."""
+    implied: Entry = {}
+    if ANNUAL in entry:
+        implied[MONTHLY] = round(entry[ANNUAL] / 12)
+    if all(kind in entry for kind in LAND_KINDS):
+        implied["land_acres"] = round(sum(entry[kind] for kind in LAND_KINDS), 6)
+    if "house_type" in entry:
+        implied["has_house"] = entry["house_type"] != "none"
+    return implied | entry
