@@ -6,10 +6,17 @@ from html.parser import HTMLParser
 from pathlib import Path
 from statistics import fmean
 
+import pytest
+
+from panchayat._client.settings import registry
 from tests.evaluation.helping import lines, reply
 from tests.playing import REGISTRY, scores
+from tests.serving import ROOT
 
 MARKUP = '</pre></style><script>alert("x")</script><img src=x onerror=alert(1)>{{ 7*7 }}'
+RELEASED = ROOT / "tests/released"
+FORMATS = ("report.html", "report.md", "report.json")
+EACH_FORMAT = " ".join(f"--out {name}" for name in FORMATS)
 
 
 class Page(HTMLParser):
@@ -35,7 +42,7 @@ def test_runs_are_compared_on_the_cases_that_they_share(cli):
     random, greedy = (scores("easy", name, 40, split="test") for name in ("random", "greedy"))
     text = Page().text
     assert f"floor (random) {fmean(random):.3f} oracle 1.000" in text
-    assert "2 minus 1 Run 2 is better Cases: 20 higher, 0 level, 0 lower" in text
+    assert "2 minus 1 greedy is better Cases: 20 higher, 0 level, 0 lower" in text
     assert f"{fmean(greedy[10:30]) - fmean(random[10:30]):+.3f}" in text
     assert text.count(" minus ") == 1
     worst = sorted(range(30), key=random.__getitem__)[:3]
@@ -47,6 +54,7 @@ def test_a_run_does_not_beat_itself_on_any_task(cli):
         cli(f"eval --policy random --episodes 2 --out {name}.jsonl --task", *REGISTRY.tasks)
     cli("report a.jsonl b.jsonl")
     assert Page().text.count("Not settled") == len(REGISTRY.tasks)
+    assert "don't settle whether random (run 1) or random (run 2) is better" in Page().text
 
 
 def test_markup_from_a_model_or_in_its_name_stays_text_and_nothing_is_fetched(cli, endpoint):
@@ -55,7 +63,7 @@ def test_markup_from_a_model_or_in_its_name_stays_text_and_nothing_is_fetched(cl
     cli("report <img>.jsonl")
     page = Page()
     assert f"name {MARKUP}" in page.text
-    assert f"Step 3 and its result {MARKUP} {MARKUP}" in page.text
+    assert f"Step 3 Reply{MARKUP} allocate({MARKUP}) The action played None:" in page.text
     assert not page.tags & {"script", "img", "link", "iframe"}
     assert all(value[0] == "#" for name, value in page.attributes if name in ("href", "src"))
 
@@ -93,8 +101,8 @@ def test_a_small_gain_on_nearly_every_case_is_not_called_unsettled(cli):
     (pair,) = json.loads(Path("report.json").read_text())["tasks"][0]["pairs"]
     assert pair["ci95"][0] < 0 < pair["mean"]
     assert (pair["lower"], pair["p_value"]) == (0, 2 / 2 ** pair["higher"])
-    assert "Run 2 wins more cases" in Page().text
-    assert "Run 2 wins more cases" in Path("report.md").read_text("utf-8")
+    assert "oracle wins more cases than greedy" in Page().text
+    assert "| oracle wins more cases |" in Path("report.md").read_text("utf-8")
 
 
 def test_each_format_has_the_figures_of_the_run(cli):
@@ -106,7 +114,7 @@ def test_each_format_has_the_figures_of_the_run(cli):
     assert run == {"run": 1, "file": "run.jsonl"} | summary
     mean, (low, high) = summary["overall"]["mean"], summary["overall"]["ci95"]
     assert f"**{mean:.3f} ({low:.3f} to {high:.3f})**" in Path("report.md").read_text("utf-8")
-    assert f"Overall {mean:.3f}{low:.3f} to {high:.3f}" in Page().text
+    assert f"Overall2 tasks {mean:.3f}{low:.3f} to {high:.3f}" in Page().text
 
 
 def test_a_run_from_a_pipe_with_an_editors_line_ends_is_reported_alike(cli):
@@ -137,14 +145,131 @@ def test_the_report_says_why_points_were_lost(cli, figures, endpoint):
     text = Page().text
     assert all(reason["text"] in text for line in lines() for reason in line["explanation"])
     assert re.search("Commonest causes of lost points.*unreadable reply 2", text)
-    assert "ReasoningA private thought. No idea." in text
+    assert "ReasoningA private thought. ReplyNo idea. The action played None: the turn was" in text
 
 
-def test_an_episode_from_before_explanations_is_explained_by_playing_it_again(cli):
-    cli("eval --task hard --policy random --episodes 1 --task-version 1 --out run.jsonl")
-    (header,), (line,) = lines(kind="run"), lines()
-    explanation = line.pop("explanation")
-    Path("run.jsonl").write_text(f"{json.dumps(header)}\n{json.dumps(line)}\n")
-    cli("report run.jsonl --out report.json")
-    (worst,) = json.loads(Path("report.json").read_text())["tasks"][0]["worst"]
-    assert worst["explanation"] == explanation != []
+def test_a_run_of_release_1_0_is_explained_and_costed_by_playing_it_again(cli):
+    cli(f"report {EACH_FORMAT}", RELEASED / "1.0.0/run.jsonl")
+    tasks = json.loads(Path("report.json").read_text())["tasks"]
+    (worst,) = next(task for task in tasks if task["task_id"] == "hard")["worst"]
+    assert "passed over the neediest" in [reason["cause"] for reason in worst["explanation"]]
+    assert f"Mean score{worst['score']:.3f}" in Page().text
+    assert "Anomaly detection" not in Page().text
+
+
+def test_the_json_keeps_every_field_of_format_1(cli):
+    def fields(value, path=()):
+        if isinstance(value, list):
+            return {field for item in value for field in fields(item, path)}
+        entries = value.items() if isinstance(value, dict) else ()
+        return {path}.union(*(fields(item, (*path, name)) for name, item in entries))
+
+    cli("report --worst 1 --out report.json", RELEASED / "1.1.0/run.jsonl")
+    stored, written = (
+        json.loads(path.read_text())
+        for path in (RELEASED / "1.1.0/report.json", Path("report.json"))
+    )
+    assert written["format_version"] == 1
+    assert fields(stored) <= fields(written)
+
+
+def test_the_report_opens_with_a_verdict_over_the_shared_tasks_alone(cli):
+    shared = ("hard", "advisor_hard", "permit_easy")
+    cli("eval --policy greedy --episodes 4 --out a.jsonl --task easy", *shared)
+    cli("eval --policy oracle --episodes 4 --out b.jsonl --task dog_license", *shared)
+    cli("eval --policy noop --episodes 1 --out c.jsonl --task medium")
+    greedy = {task_id: scores(task_id, "greedy", 4, split="test") for task_id in shared}
+    cases = [score for each in greedy.values() for score in each]
+    wins = sum(score < 1 for score in cases)
+
+    cli(f"report a.jsonl b.jsonl {EACH_FORMAT}")
+    figures = json.loads(Path("report.json").read_text())
+    (verdict,), (comparison,) = figures["verdicts"], figures["comparisons"]
+    assert verdict.startswith(("oracle is better than greedy", "oracle wins more cases than"))
+    assert f"3 tasks that they share, oracle wins {wins} cases, loses 0 and ties" in verdict
+    assert comparison["mean"] == pytest.approx(1 - fmean(cases), abs=1e-5)
+    card = Path("report.md").read_text("utf-8")
+    assert card.startswith(f"# Evaluation report\n\n{verdict}\n")
+    assert f"Evaluation report {verdict}" in Page().text
+    assert f"Overall3 tasks that every run played {fmean(cases):.3f}" in Page().text
+    weakest = min(shared, key=lambda task_id: fmean(greedy[task_id]))
+    assert re.findall(r"(\w+) \(weakest\)", card) == [weakest]
+    assert re.findall(r"(\w+) [\d.]+weakest", Page().text) == [weakest]
+
+    cli("report c.jsonl a.jsonl b.jsonl")
+    assert f"Evaluation report {verdict}" in Page().text
+    assert "oracle and noop share no case" in Page().text
+    assert "Overall" not in Page().text
+
+
+def test_a_case_counts_once_in_the_verdict_whatever_its_languages(cli):
+    for policy in ("noop", "oracle"):
+        flags = f"--policy {policy} --out {policy}.jsonl --episodes 2 --languages en hi"
+        cli(f"eval --task advisor_easy {flags}")
+    cli("report noop.jsonl oracle.jsonl")
+    assert "on the 1 task that they share, oracle wins 2 cases" in Page().text
+
+
+@pytest.fixture
+def use_task_dir(monkeypatch):
+    def use(folder):
+        monkeypatch.setenv("PANCHAYAT_TASK_DIR", folder)
+        registry.cache_clear()
+
+    yield use
+    registry.cache_clear()
+
+
+@pytest.mark.parametrize("holder", ["options", "task file", "task file that is gone"])
+def test_no_format_holds_a_real_familys_facts_unless_asked(cli, endpoint, use_task_dir, holder):
+    register = [
+        {"id": f"Card{n}Zq", "name": f"Lakshmi Zq{n}", "monthly_income": 7391 + 1000 * n}
+        | {"dependents": 3, "has_house": n == 1}
+        for n in range(6)
+    ]
+    secret = re.compile(r"Zq|(?<![\d.])\d+,?391\b")
+    plan = {
+        "mgnrega_allocation": {"Card0Zq": 3, "Lakshmi Zq2": 1},
+        "pm_awas_allocation": ["Card1Zq"],
+    }
+    endpoint(lambda _: reply(f"<think>Lakshmi Zq0 earns 7391.</think>Zq0: {json.dumps(plan)}"))
+    flags = ["--model", "m", "--system-prompt", "Favour Lakshmi Zq0."]
+    if holder == "options":
+        flags += ["--task", "hard", "--options", json.dumps({"register": register})]
+    else:
+        preset = {"format": 1, "based_on": "hard", "options": {"register": register}}
+        Path("tasks").mkdir()
+        Path("tasks/ours.yaml").write_text(json.dumps(preset))
+        use_task_dir("tasks")
+        flags += ["--task", "ours"]
+    assert cli("eval --episodes 1 --out run.jsonl", *flags).exit_code == 0
+    if holder == "task file that is gone":
+        use_task_dir(".")
+
+    assert cli(f"report run.jsonl {EACH_FORMAT}").exit_code == 0
+    for name in FORMATS:
+        assert not secret.search(Path(name).read_text("utf-8")), name
+    assert "Wasted an award." in Page().text
+    assert "--show-private" in Page().text
+    cli("report run.jsonl --show-private")
+    assert "Lakshmi Zq0 earns 7391." in Page().text
+
+
+def test_only_a_report_is_replaced_unless_forced(cli):
+    cli("eval --task easy --policy noop --episodes 1 --out run.jsonl")
+    Path("report.json").write_bytes((RELEASED / "1.1.0/report.json").read_bytes())
+    for _ in range(2):
+        assert cli(f"report run.jsonl {EACH_FORMAT}").exit_code == 0
+    others = {
+        "README.md": "# My model\n",
+        "grown.md": Path("report.md").read_text("utf-8") + "\n## Licence\n",
+        "index.html": "<!doctype html><title>Mine</title></html>",
+        "config.json": '{"format_version": 1}',
+    }
+    for name, content in others.items():
+        Path(name).write_text(content, "utf-8")
+        assert "--force" in cli(f"report run.jsonl --out first.md --out {name}").stderr
+        assert Path(name).read_text("utf-8") == content
+        assert not Path("first.md").exists()
+    assert cli("report run.jsonl --out README.md --force").exit_code == 0
+    assert Path("README.md").read_bytes() == Path("report.md").read_bytes()

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from environment.core.errors import PanchayatError
-from panchayat._commands.flags import writing
+from panchayat._files import check_replaceable, write_whole
 
 
 def report(
@@ -16,11 +16,19 @@ def report(
         Option(help="A .html, .json or .md file. Repeat for several. Default: report.html."),
     ] = None,
     worst: Annotated[int, Option(min=0, help="Episodes to show for each task of each run.")] = 3,
+    show_private: Annotated[
+        bool,
+        Option(
+            "--show-private",
+            help="Also show a register of your own, and the episodes that were played on it.",
+        ),
+    ] = False,
+    force: Annotated[bool, Option("--force", help="Replace a file that is no report.")] = False,
 ) -> None:
     """Write runs as one page, or as JSON or Markdown, and compare them in pairs."""
     from panchayat._commands.eval.display import progress_bar
     from panchayat._commands.eval.runfile import recorded_versions
-    from panchayat._commands.report.formats import FORMATS
+    from panchayat._commands.report.formats import FORMATS, is_report
     from panchayat._commands.report.sections import gather
 
     targets = out or [Path("report.html")]
@@ -29,10 +37,11 @@ def report(
             raise PanchayatError("bad_parameters", "--out must end in .html, .json or .md.")
         if recorded_versions(target):
             raise PanchayatError("bad_parameters", f"{target} holds a run. Give another --out.")
+        check_replaceable(target, is_ours=is_report, force=force)
     with progress_bar() as progress:
-        gathered = gather(list(dict.fromkeys(runs)), worst, progress)
+        gathered = gather(list(dict.fromkeys(runs)), worst, progress, show_private=show_private)
     for target in targets:
         content = FORMATS[target.suffix.lower()](gathered)
-        with writing(target):
-            target.write_text(content, encoding="utf-8", errors="replace")
+        with write_whole(target, is_ours=is_report, force=force) as file:
+            file.write(content.encode(errors="replace"))
         print(f"Wrote {target}.")

@@ -3,18 +3,33 @@
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 import jinja2
 
 from environment import __version__
 from environment.core.rules import Json
 from panchayat._commands.eval import display
-from panchayat._commands.report import words
+from panchayat._commands.report import overview, words
 from panchayat._commands.report.sections import Report, Section
 
 JSON_FORMAT_VERSION = 1
 # An underscore inside a word is plain text, and so is a colon unless it opens an address.
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|&~$#@]|\b_|_\b|:(?=//)|(?<=www)\.")
+
+# How each format has begun and ended in every release. A model card that grew from one has not.
+_OUTLINES = [
+    (rb"\s*<!doctype html>.{0,400}<title>Evaluation report</title>", b"</html>"),
+    (rb"# Evaluation report\s", b"Outages are left out of every score."),
+    (rb'\{\s*"format_version": \d+,\s*"panchayat_version": "[^"]*",\s*"runs":', b"}"),
+]
+
+
+def is_report(path: Path) -> bool:
+    content = path.read_bytes().rstrip()
+    return any(
+        re.match(start, content, re.DOTALL) and content.endswith(end) for start, end in _OUTLINES
+    )
 
 
 def as_html(report: Report) -> str:
@@ -31,6 +46,12 @@ def as_json(report: Report) -> str:
         "panchayat_version": __version__,
         "runs": [{"run": run.number, "file": run.path.name, **run.summary} for run in report.runs],
         "tasks": list(map(_section_json, report.sections)),
+        "verdicts": words.verdicts(report),
+        "comparisons": [
+            {"run": one.number, "minus": other.number, "tasks": tasks, **gap}
+            for one, other, tasks, gap in overview.contests(report)
+            if gap
+        ],
     }
     return json.dumps(fields, ensure_ascii=False, indent=2) + "\n"
 
@@ -61,14 +82,24 @@ def _render(name: str, report: Report, escaping: jinja2.Environment) -> str:
         listed=display.listed,
         wins=display.wins,
         verdict=display.verdict,
-        overall_scores=display.overall_scores,
         yes_or_no=display.yes_or_no,
+        by_name=lambda costs: {cost.name: cost.points for cost in costs},
         percent=lambda share: f"{100 * share:.2f}%",
     )
     templates.globals.update(
-        version=__version__, origin=words.origin, settings=words.settings, method=words.METHOD
+        version=__version__,
+        origin=words.origin,
+        settings=words.settings,
+        ledger=words.ledger,
+        method=words.METHOD,
+        names={run.number: run.name for run in report.runs},
     )
-    return templates.get_template(name).render(report._asdict())
+    return templates.get_template(name).render(
+        report._asdict(),
+        verdicts=words.verdicts(report),
+        overall_scores=overview.overall_scores(report),
+        weakest={run.number: overview.weakest(run, report.sections) for run in report.runs},
+    )
 
 
 def _as_markdown_text(value: object) -> str:
@@ -81,13 +112,12 @@ def _section_json(section: Section) -> Json:
         "floor": section.bounds.floor,
         "oracle": section.bounds.oracle,
         "floor_cases": section.bounds.cases,
-        "pairs": [
-            {"run": pair.one.number, "minus": pair.other.number, **pair.gap}
-            for pair in section.pairs
-        ],
+        "pairs": [{"run": one, "minus": other, **gap} for one, other, gap in section.pairs],
         "worst": [
             {"run": entry.number}
-            | transcript.episode.model_dump(include={"seed", "trial", "score", "explanation"})
+            | transcript.episode.model_dump(
+                include={"seed", "trial", "score", "explanation", "costs"}
+            )
             for entry in section.entries
             for transcript in entry.worst
         ],

@@ -2,12 +2,14 @@
 
 import heapq
 import shutil
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import combinations
+from dataclasses import dataclass, replace
+from itertools import chain, combinations, islice
 from operator import attrgetter
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
@@ -25,19 +27,31 @@ from panchayat._commands.eval.installed import rebuilt, usual_language
 from panchayat._commands.eval.records import LANGUAGE, Plan
 from panchayat._commands.eval.run import Played, Run
 from panchayat._commands.eval.summary import summarise
+from panchayat._commands.report import privacy
 from panchayat._commands.report.transcripts import Transcript, transcript
 
 _BINS = 40
 # The floor and the oracle are played anew, so on all of a large run they would take minutes.
 # The sections share a number of cases, within limits for each.
 _BOUND_CASES, _FEWEST_EACH, _MOST_EACH = 400, 20, 100
+# Run files of format 1 hold no costs, so this many episodes of each task are graded again.
+_REGRADED = 50
 
 
 class RunFigures(NamedTuple):
     number: int
+    name: str
     path: Path
     plan: Plan
     summary: Json
+
+
+class Costs(NamedTuple):
+    """The mean points that each part and penalty cost. They add up to 1 - the score."""
+
+    points: Mapping[str, float]
+    score: float
+    episodes: int
 
 
 @dataclass(frozen=True)
@@ -45,9 +59,9 @@ class Entry:
     """One run on one task, in one language."""
 
     number: int
-    name: str
     figures: Json
     scores: Mapping[int, float]
+    costs: Costs | None
     worst: Sequence[Transcript]
 
     @property
@@ -59,8 +73,10 @@ class Entry:
 
 
 class Pair(NamedTuple):
-    one: Entry
-    other: Entry
+    """Two runs, by their numbers, and the first less the second."""
+
+    one: int
+    other: int
     gap: Json
 
 
@@ -73,7 +89,7 @@ class Bounds(NamedTuple):
     obstacle: str = "No case was scored."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Section:
     """The runs that drew their cases from one source. Only these can be compared."""
 
@@ -81,6 +97,15 @@ class Section:
     entries: Sequence[Entry]
     bounds: Bounds
     pairs: Sequence[Pair]
+    why_private: str | None = None  # Why only figures are shown.
+
+    @property
+    def task_id(self) -> str:
+        return str(self.source["task_id"])
+
+    def entry_of(self, run: RunFigures) -> Entry | None:
+        """None if the run has no score here."""
+        return next((e for e in self.entries if e.number == run.number and e.scores), None)
 
     @property
     def reach(self) -> float:
@@ -96,13 +121,14 @@ class Report(NamedTuple):
     sections: Sequence[Section]
 
 
-def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
+def gather(paths: Sequence[Path], worst: int, progress: Progress, *, show_private: bool) -> Report:
     runs: list[RunFigures] = []
     by_source: dict[bytes, list[Entry]] = {}
     for number, path in enumerate(paths, 1):
         with _rereadable(path) as stored:
             run = _read(stored, progress)
-            runs.append(figures := RunFigures(number, path, run.plan, summarise(run)))
+            figures = RunFigures(number, run.plan.player.name, path, run.plan, summarise(run))
+            runs.append(figures)
             _require_one_key(runs)
             for source, entry in _entries(run, figures, stored, worst):
                 name = orjson.dumps(source, option=orjson.OPT_SORT_KEYS)
@@ -112,7 +138,44 @@ def gather(paths: Sequence[Path], worst: int, progress: Progress) -> Report:
         _section(orjson.loads(name), by_source[name], share)
         for name in progress.track(by_source, description="Playing the floor and the oracle")
     ]
+    report = Report(_named_apart(runs), sections)
+    return report if show_private else _without_private(report)
+
+
+def _named_apart(runs: Sequence[RunFigures]) -> list[RunFigures]:
+    uses = Counter(run.name for run in runs)
+    return [
+        run._replace(name=f"{run.name} (run {run.number})") if uses[run.name] > 1 else run
+        for run in runs
+    ]
+
+
+def _without_private(report: Report) -> Report:
+    sections = list(map(_figures_only, report.sections))
+    private = {entry.number for each in sections if each.why_private for entry in each.entries}
+    runs = []
+    for run in report.runs:
+        if run.number in private:
+            player = run.plan.player.model_dump(exclude_none=True, exclude={"system_prompt"})
+            run = run._replace(summary=privacy.without_records(run.summary) | {"player": player})
+        runs.append(run)
     return Report(runs, sections)
+
+
+def _figures_only(section: Section) -> Section:
+    if not (why := privacy.why_private(section.source)):
+        return section
+    entries = [
+        replace(
+            entry,
+            worst=[Transcript(privacy.without_words(t.episode), None, []) for t in entry.worst],
+        )
+        for entry in section.entries
+    ]
+    source = privacy.without_records(section.source)
+    # The reason for a refusal may quote a record.
+    bounds = section.bounds._replace(obstacle="") if "withheld" in source else section.bounds
+    return Section(source, entries, bounds, section.pairs, why)
 
 
 @contextmanager
@@ -154,13 +217,33 @@ def _entries(run: Run, about: RunFigures, stored: Path, worst: int) -> Iterator[
             figures = task | task["languages"].get(language, {})
             if place > 0:
                 figures["language_gaps"] = []  # They are shown once, with the first language.
+            cases = run.cases(task_id, language)
             transcripts = [
                 transcript(runfile.episode_at(stored, episode.offset))
-                for episode in _worst(run.cases(task_id, language), worst)
+                for episode in _worst(cases, worst)
             ]
             scores = run.case_means(task_id, language)
-            entry = Entry(about.number, run.plan.player.name, figures, scores, transcripts)
+            entry = Entry(
+                about.number, figures, scores, _costs(figures, cases, stored), transcripts
+            )
             yield _plainest(run.plan.source(task_id, language)), entry
+
+
+def _costs(figures: Json, cases: Mapping[int, Sequence[Played]], stored: Path) -> Costs | None:
+    """None for a world that gives none."""
+    if not cases:
+        return None
+    if figures["costs"] is not None:
+        return Costs(figures["costs"], figures["mean"], figures["episodes"])
+    sample = list(islice(chain.from_iterable(cases.values()), _REGRADED))
+    points: defaultdict[str, float] = defaultdict(float)
+    for played in sample:
+        costs = runfile.episode_at(stored, played.offset).costs
+        if not costs and played.score < 1:
+            return None
+        for cost in costs or ():
+            points[cost.name] += cost.points / len(sample)
+    return Costs(points, fmean(played.score for played in sample), len(sample))
 
 
 def _plainest(source: Json) -> Json:
@@ -180,7 +263,7 @@ def _worst(cases: Mapping[int, Sequence[Played]], count: int) -> list[Played]:
 
 def _section(source: Json, entries: Sequence[Entry], bound_cases: int) -> Section:
     pairs = [
-        Pair(one, other, gap._asdict())
+        Pair(one.number, other.number, gap._asdict())
         for other, one in combinations(entries, 2)
         if (gap := compare(one.scores, other.scores))
     ]

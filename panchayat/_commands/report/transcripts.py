@@ -1,16 +1,17 @@
 """An episode step by step, replayed at the version of the task that it was played at."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from environment.core.actions import LOST_TURN, is_lost_turn
 from environment.core.errors import PanchayatError
 from panchayat._commands.eval.installed import rebuilt
-from panchayat._commands.eval.records import Reason, Scored
+from panchayat._commands.eval.records import Scored, Turn
 
 
 class Exchange(NamedTuple):
     reasoning: str | None
-    said: str | None
+    reply: str | None  # Less the reasoning. None if it is just the action.
     action: str
     result: str | None
 
@@ -29,11 +30,22 @@ def transcript(scored: Scored) -> Transcript:
     opening, exchanges = episode.text(whole=True) if episode else None, []
     for action, turn in zip(scored.replay.get("actions", ()), scored.steps, strict=False):
         episode = episode.step(action) if episode and not episode.done else None
-        sent = action if isinstance(action, str) else json.dumps(action, ensure_ascii=False)
-        shown = sent if turn.answer is None else turn.answer
         result = episode.text(whole=False) if episode else turn.error
-        exchanges.append(Exchange(turn.reasoning, turn.said, shown, result))
-    if episode and scored.explanation is None:
-        reasons = [Reason(**reason) for reason in episode.final_grade_json()["explanation"]]
-        scored = scored.model_copy(update={"explanation": reasons})
+        exchanges.append(Exchange(turn.reasoning, _reply(turn, action), _played(action), result))
     return Transcript(scored, opening, exchanges)
+
+
+def _reply(turn: Turn, action: Any) -> str | None:
+    written = turn.answer
+    if written is None and turn.reply not in (None, action):
+        written = json.dumps(turn.reply, ensure_ascii=False)
+    call = turn.call and f"{turn.call.name}({turn.call.arguments})"
+    return "\n".join(filter(None, [written, call])) or None
+
+
+def _played(action: Any) -> str:
+    if is_lost_turn(action):
+        return f"None: the turn was lost. {action[LOST_TURN]}"
+    if isinstance(action, str):  # A reply in a file of format 1, whose task is not here to read it.
+        return "Not known."
+    return json.dumps(action, ensure_ascii=False)
