@@ -4,7 +4,7 @@ import { asTyped, nameOf, withNames } from "./advisor-rules.js";
 import { card, chip, html } from "./dom.js";
 import { capitalised, inWords, words } from "./wording.js";
 
-const TONES = { wrong: "bad", missed: "warn", right: "good" };
+const TONES = { wrong: "bad", missed: "warn", right: "good", rightly_left_out: "good" };
 
 function lines(title, outcomes, labelOf, noteOf) {
   const listed = Object.keys(TONES).flatMap((outcome) =>
@@ -14,7 +14,7 @@ function lines(title, outcomes, labelOf, noteOf) {
     html(
       "li",
       {},
-      chip(line.outcome, TONES[line.outcome]),
+      chip(inWords(line.outcome), TONES[line.outcome]),
       html("div", {}, html("b", {}, labelOf(id)), " ", html("span", { class: "muted" }, noteOf(line))),
     );
   return listed.length > 0 && [html("h4", {}, title), html("ul", { class: "verdicts" }, listed.map(item))];
@@ -30,10 +30,12 @@ export function review(seen, { schemes, documents, profile, circular }) {
   const changed = Object.entries(circular ?? {}).map(([id, condition]) =>
     html("p", { class: "notice" }, `A circular changed ${label(id)}: ${withNames(condition, seen)}.`),
   );
+  // Most of the book is rightly left out. Only the schemes that were read are worth a line.
+  const weighed = Object.entries(schemes).filter(([id, line]) => line.outcome !== "rightly_left_out" || id in seen.scheme_details);
   return card(
     "What was right, and what was missed",
     changed,
-    lines("Schemes", schemes, label, reason),
+    lines("Schemes", Object.fromEntries(weighed), label, reason),
     lines("Papers", documents, label, reason),
     lines("The profile", profile, words, fact),
   );

@@ -1,7 +1,7 @@
 // What the advisor's board knows of the rules: the limits, and what a move would leave uncounted.
 
 import { stepsLeft } from "./panels.js";
-import { count, inWords } from "./wording.js";
+import { count, few, inWords } from "./wording.js";
 
 export const [MAX_QUESTIONS, MAX_READINGS] = [3, 4];
 
@@ -50,7 +50,11 @@ export const reading = (draft, seen) => [
 
 export function advising(draft, seen) {
   const changes = unsaved(draft, seen).length;
+  const { documents_held: held = [], ...facts } = seen.submitted_profile;
+  const needless = draft.keys("documents").filter((id) => held.includes(id)).map((id) => nameOf(id, seen));
   const warnings = [
+    !changes && !Object.keys(facts).length && "No profile is saved, and it counts toward the score.",
+    needless.length > 0 && `The profile says that the citizen already holds: ${few(needless)}.`,
     changes > 0 && `The profile has ${count(changes, "unsaved entry", "unsaved entries")}. Only what is saved counts.`,
     !draft.keys("schemes").length && "No scheme is ticked, so you would advise none.",
   ];

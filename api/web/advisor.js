@@ -3,7 +3,7 @@
 import { profileFields } from "./advisor-form.js";
 import { review } from "./advisor-review.js";
 import { advising, asking, MAX_QUESTIONS, MAX_READINGS, reading, saving, withNames } from "./advisor-rules.js";
-import { card, chip, fill, html, move, tick } from "./dom.js";
+import { card, checkbox, chip, fill, html, move, tick } from "./dom.js";
 import { boardHeading, stepsLeft } from "./panels.js";
 import { capitalised, count, words } from "./wording.js";
 
@@ -16,7 +16,7 @@ const BRIEF =
   "Saving, asking and reading cost a step each. Keep one for the advice, which ends the episode.";
 
 export function board(context) {
-  const { frame, live, draft, act } = context;
+  const { frame, live, draft, view, act } = context;
   const seen = frame.observation;
   const lang = String(new Intl.Locale(seen.language ?? "en"));
   const heading = html("div", { class: "card" }, boardHeading("A citizen at the desk", BRIEF, context));
@@ -28,6 +28,7 @@ export function board(context) {
   );
   if (frame.done) return [review(seen, frame.grade.breakdown), heading, story];
 
+  offerPin(story, view);
   const checklist = html("div", { class: "checklist" });
   const drawChecklist = () => fill(checklist, papers(seen, draft));
   drawChecklist();
@@ -43,6 +44,23 @@ export function board(context) {
       card("3. Papers that the citizen must still get", checklist, html("div", { class: "controls" }, advise)),
     ),
   ];
+}
+
+// A pinned story has only part of the screen. So it is pinned if it fits there whole, or if the player asks.
+function offerPin(story, view) {
+  const update = () => {
+    if (!story.isConnected) return sizes.disconnect();
+    story.classList.add("pinned");
+    pin.checked = view.pinsStory ?? story.scrollHeight <= story.clientHeight;
+    story.classList.toggle("pinned", pin.checked);
+  };
+  const pin = checkbox("Keep the story in view", false, (checked) => {
+    view.pinsStory = checked;
+    update();
+  });
+  story.prepend(html("label", { class: "tick" }, pin, "keep in view"));
+  const sizes = new ResizeObserver(update);
+  sizes.observe(story.querySelector("blockquote"));
 }
 
 // The keys that the last step added under this field of the observation.

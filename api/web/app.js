@@ -7,9 +7,10 @@ import { agrees, askForToken, attempt, complain, copy, markMoves, pause } from "
 import { Game, holdsWork } from "./game.js";
 import { caseOf, hashOf } from "./link.js";
 import * as panels from "./panels.js";
-import { drawKept, drawPicker, fillPicker, pickedCase, picks } from "./picker.js";
-import { drawRun, readRun } from "./runfile.js";
-import { call, needsToken, pageAddress, Refusal, useToken } from "./server.js";
+import { drawKept, drawPicker, fillPicker, pickedCase } from "./picker.js";
+import { result } from "./result.js";
+import { chosenEpisode, drawRun, movesOf, readRun } from "./runfile.js";
+import { call, needsToken, pageAddress, Refusal, stopWaiting, useToken } from "./server.js";
 
 const PAUSE_MS = 350;
 const picker = byId("case").elements;
@@ -20,6 +21,7 @@ let shown = 0; // The step on show.
 let view = {}; // The board's sort orders and open sections.
 let script = null; // A policy's or a run file's moves that are still to come.
 let run = null;
+let picked = null; // The case that was last asked for, which may still be loading.
 
 function taskCalled(id = tasks[0].task_id) {
   const task = tasks.find((task) => task.task_id === id);
@@ -27,28 +29,43 @@ function taskCalled(id = tasks[0].task_id) {
   return task;
 }
 
-// Opens a case where the player left it, or `afresh`, which asks first if that would lose work.
-async function open(wanted, { afresh = false, linked = false } = {}) {
+// The controls are set when a case is asked for, and not when it arrives: by then the player may be typing.
+function pick(wanted, { keepsSeed = false } = {}) {
   const task = taskCalled(wanted.task_id);
-  const params = { ...wanted, task_id: task.task_id, task_version: wanted.task_version ?? task.version };
-  const lost = afresh && holdsWork(hashOf(params)) ? ["Your moves and entries in this case will be wiped."] : [];
-  if (!(await agrees(lost, "Start again"))) return false;
-  [game, view, script] = [await Game.open(task, params, { afresh }), {}, null];
+  picked = { ...wanted, task_id: task.task_id, task_version: wanted.task_version ?? task.version };
+  drawPicker(tasks, task, picked, (first) => openPicked({ task: first.task_id }), { keepsSeed });
+  return picked;
+}
+
+// Opens a picked case where the player left it, or `afresh`, which asks first if that would lose work.
+async function open(params, { afresh = false, linked = false } = {}) {
+  try {
+    const lost = afresh && holdsWork(hashOf(params)) ? ["Your moves and entries in this case will be wiped."] : [];
+    if (!(await agrees(lost, "Start again"))) return false;
+    [game, view, script] = [await Game.open(taskCalled(params.task_id), params, { afresh }), {}, null];
+  } finally {
+    // If it did not open, the controls go back to the case on the board.
+    if (game && picked === params && game.hash !== hashOf(params)) {
+      pick(game.episode.params, { keepsSeed: picker.seed.value !== String(params.seed) });
+    }
+  }
   // Each case has a history entry of its own, so that Back returns to it.
   history[linked || game.hash === location.hash ? "replaceState" : "pushState"](null, "", game.hash);
   byId("retry").hidden = true;
-  showPicker();
+  document.querySelector("main").hidden = false;
+  drawKept(game.hash);
   showLast();
   return true;
 }
 
 async function openLinked() {
   try {
-    await open(caseOf(location.hash), { linked: true });
+    await open(pick(caseOf(location.hash)), { linked: true });
   } catch (error) {
     // A link that can never open gives way to one that can. Any other stays, for another try.
     if (error instanceof Refusal && !error.isFinal) throw error;
-    await open(game?.episode.params ?? caseOf(""), { linked: true });
+    if (game) history.replaceState(null, "", game.hash);
+    else await open(pick(caseOf("")), { linked: true });
     complain(error.message);
   }
 }
@@ -69,31 +86,43 @@ async function load() {
   }
 }
 
-// A case that fails to open leaves the controls showing the one that is still on the board.
-function openPicked({ task, startsAgain = false } = {}) {
-  const picked = picks();
-  attempt(async () => {
-    try {
-      const params = pickedCase(taskCalled(task ?? picked.task), picked, game.episode.params);
-      await open(params, { afresh: startsAgain && hashOf(params) === game.hash });
-    } finally {
-      showPicker();
-    }
-  });
+async function signIn(token) {
+  useToken(token);
+  if (game?.hash !== location.hash) return load();
+  // The game on the board goes on as it is, with any moves that are still to come.
+  await call("GET", "tasks");
+  byId("sign-in").hidden = true;
 }
 
-function showPicker() {
-  const { task, params } = game.episode;
-  document.querySelector("main").hidden = false;
-  drawPicker(tasks, task, params, (first) => openPicked({ task: first.task_id }));
-  drawKept(game.hash);
+// Opens the case that the controls name, unless it is open, and `then` does a job on it. Returns the case.
+function openPicked({ task = picker.task.value, startsAgain = false, then } = {}) {
+  let params;
+  try {
+    params = pick(pickedCase(taskCalled(task), picked));
+  } catch (error) {
+    pick(picked, { keepsSeed: true });
+    complain(error.message);
+    return null;
+  }
+  const afresh = startsAgain && hashOf(params) === game.hash;
+  attempt(async () => {
+    if (picked !== params) return;
+    if (afresh || hashOf(params) !== game.hash) await open(params, { afresh });
+    await then?.();
+  });
+  return params;
+}
+
+function copyLink() {
+  const params = openPicked();
+  if (params) copy(pageAddress + hashOf(params));
 }
 
 function showLast() {
   const { task, frames, last } = game.episode;
   shown = frames.length - 1;
   draw();
-  if (last.done) byId("play").scrollIntoView();
+  if (last.grade) byId("play").scrollIntoView();
   if (last.observation.error) complain(`Refused: ${withNames(last.observation.error, task, last)}`);
 }
 
@@ -118,10 +147,24 @@ function playByHand(frame, action, { uses = [], stops = [], warnings = [], vet }
 async function playScripted() {
   const lost = game.draft.isEmpty ? [] : ["The entries that you have not sent will be dropped."];
   if (!(await agrees(lost, "Play the move"))) return;
-  await game.play(script.moves[0].action, { sent: game.draft.copy(), byHand: false });
+  const { action, words } = script.moves[0];
+  await game.play(action, { sent: game.draft.copy(), byHand: false, words });
   script.moves.shift();
-  if (!script.moves.length || game.episode.last.done) script = null;
-  showLast();
+  if (!script.moves.length || game.episode.last.done) await endScript();
+  else showLast();
+}
+
+// A run's episode may stop before its end, and was then graded as it stood.
+async function endScript() {
+  const { recorded } = script;
+  const { episode } = game;
+  script = null;
+  try {
+    if (recorded && !episode.last.done) await episode.gradeAsItStands();
+    episode.last.recorded = recorded;
+  } finally {
+    showLast();
+  }
 }
 
 async function playOrPause() {
@@ -166,7 +209,7 @@ function draw() {
     frame !== episode.last && html("p", { class: "notice" }, "This is an earlier step. Choose the last one to go on.");
   keepingFocus(() => {
     drawScript();
-    fill(byId("result"), frame.done && panels.result(frame, task, (text) => withNames(text, task, frame)));
+    fill(byId("result"), frame.grade && result(frame, task, params, (text) => withNames(text, task, frame)));
     fill(byId("board"), past, board);
     fill(byId("inspector"), panels.inspector(episode, shown, show, copy));
   });
@@ -187,31 +230,26 @@ async function openRun(input) {
   drawRun(run);
 }
 
-async function replay({ replay: { actions, task_id, task_version, seed, split, seal_id, options }, steps }) {
-  if (!(await open({ task_id, task_version, seed, split, seal_id, options }, { afresh: true }))) return;
-  const moves = actions.map((action, index) => ({ ...steps?.[index], action }));
-  script = moves.length ? { source: run.player, moves } : null;
-  draw();
+async function replay(recorded) {
+  const { task_id, task_version, seed, split, seal_id, options } = recorded.replay;
+  if (!(await open(pick({ task_id, task_version, seed, split, seal_id, options }), { afresh: true }))) return;
+  script = { source: run.player, moves: movesOf(recorded), recorded };
+  if (script.moves.length) draw();
+  else await endScript();
 }
 
-function onSubmit(id, job) {
+function onSubmit(id, handle) {
   byId(id).addEventListener("submit", (event) => {
     event.preventDefault();
-    attempt(() => job(event.target.elements));
+    handle(event.target.elements);
   });
 }
 
-onSubmit("sign-in", ({ token }) => {
-  useToken(token.value);
-  return load();
-});
-onSubmit("retry", load);
-onSubmit("watch", ({ policy }) => watch(policy.value));
-onSubmit("run", ({ episode }) => replay(run.episodes[episode.value]));
-byId("case").addEventListener("submit", (event) => {
-  event.preventDefault();
-  openPicked({ startsAgain: true });
-});
+onSubmit("sign-in", ({ token }) => attempt(() => signIn(token.value)));
+onSubmit("retry", () => attempt(load));
+onSubmit("watch", ({ policy }) => openPicked({ then: () => watch(policy.value) }));
+onSubmit("run", () => attempt(() => replay(chosenEpisode(run))));
+onSubmit("case", () => openPicked({ startsAgain: true }));
 for (const select of byId("case").querySelectorAll("select")) {
   select.addEventListener("change", () => openPicked());
 }
@@ -219,7 +257,8 @@ picker.shuffle.addEventListener("click", () => {
   picker.seed.value = Math.floor(Math.random() * 100_000);
   openPicked();
 });
-byId("share").addEventListener("click", () => copy(pageAddress + game.hash));
+byId("share").addEventListener("click", copyLink);
+byId("waiting").querySelector("button").addEventListener("click", stopWaiting);
 byId("run-file").addEventListener("change", ({ target }) => attempt(() => openRun(target)));
 byId("play-one").addEventListener("click", () => onFrame(game.episode.last, () => script && playScripted()));
 byId("play-all").addEventListener("click", playOrPause);

@@ -66,16 +66,19 @@ export class Episode {
   }
 
   // `vet` is shown the observation that the move leads to. If it objects, the move doesn't count.
-  async step(move, vet) {
+  // `words` are what a model thought and wrote for it.
+  async step(move, { vet, words } = {}) {
     const reply = await BOARD.step(this, move);
     const objection = vet?.(reply.observation);
     if (objection) throw new Error(`Not sent. ${objection}`);
     const [action, asText] = await Promise.all([BOARD.played(this), TEXT.step(this, move)]);
-    const frame = { ...reply, action, text: asText.observation.text };
-    if (reply.done) {
-      frame.grade = await call("POST", "grader", { body: { ...this.params, actions: [...this.actions, action] } });
-    }
+    const frame = { ...reply, action, words, text: asText.observation.text };
+    if (reply.done) frame.grade = await this.#gradeOf([...this.actions, action]);
     this.#add(frame);
+  }
+
+  async gradeAsItStands() {
+    this.last.grade = await this.#gradeOf(this.actions);
   }
 
   // The moves that a scripted policy would make from here.
@@ -93,6 +96,10 @@ export class Episode {
       curl(`${world}/reset`, { session, body: { ...start, actions: this.actions.slice(0, index - 1) }, quiet: true }),
       curl(`${world}/step`, { session, body: { action: this.frames[index].action } }),
     ].join(" &&\n");
+  }
+
+  #gradeOf(actions) {
+    return call("POST", "grader", { body: { ...this.params, actions } });
   }
 
   #add(frame) {

@@ -89,5 +89,14 @@ function guardMoves(event) {
   else holdMovesUntil(pause(DOUBLE_CLICK_MS));
 }
 
+let lastWasOnce = false;
+
+// A button with `data-once` moves others into its place, so the rest of its double click is dropped.
+function guardDoubleClicks(event) {
+  if (event.detail < 2) lastWasOnce = Boolean(event.target.closest("[data-once]"));
+  else if (lastWasOnce) event.stopImmediatePropagation();
+}
+
+addEventListener("click", guardDoubleClicks, { capture: true });
 addEventListener("click", guardMoves, { capture: true });
 byId("problem").addEventListener("click", () => getSelection().isCollapsed && complain());

@@ -74,8 +74,8 @@ export class Game {
   }
 
   // `sent` is the copy of the draft's entries that went into the action.
-  async play(action, { sent, vet, byHand }) {
-    await this.episode.step(action, vet);
+  async play(action, { sent, vet, byHand, words }) {
+    await this.episode.step(action, { vet, words });
     this.draft.forget(sent);
     this.#byHand ||= byHand;
     this.#save();

@@ -1,15 +1,20 @@
 // Calendars: the one to fill, and at the end the player's beside one that claims everything.
 
 import { card, html } from "./dom.js";
-import { errandsIn, isGrant, labelOf, weekdayOf, withNames } from "./grants-rules.js";
+import { errandsIn, isGrant, labelOf, lastOpenDay, weekdayOf, withNames } from "./grants-rules.js";
 import { few } from "./wording.js";
+
+// The server names every paper that is missing, which can fill a screen.
+const LONGEST_REFUSAL = 70;
+const shortened = (text) => (text.length > LONGEST_REFUSAL ? `${text.slice(0, LONGEST_REFUSAL).replace(/\s+\S*$/, "")}…` : text);
 
 function dayContents({ day, town, errands: done }, seen, errands) {
   const item = ({ name, refusal }) => {
     const errand = errands.get(name);
     const label = errand ? labelOf(errand) : name;
-    if (refusal) return html("span", { class: "errand failed" }, html("s", {}, label), " ", withNames(refusal, seen));
-    return html("span", { class: isGrant(errand) ? "errand claim" : "errand" }, label);
+    if (!refusal) return html("span", { class: isGrant(errand) ? "errand claim" : "errand" }, label);
+    const why = withNames(refusal, seen);
+    return html("span", { class: "errand failed", title: why }, html("s", {}, label), " ", shortened(why));
   };
   const place = town && html("span", { class: "muted" }, ` ${town}`);
   return [html("b", {}, `${day} ${weekdayOf(day)}`, place), done.map(item)];
@@ -18,7 +23,7 @@ function dayContents({ day, town, errands: done }, seen, errands) {
 export function calendar({ seen, errands, calendar: days, claimedOn }, chosen, choose) {
   const cell = (entry) => {
     const { day } = entry;
-    const due = seen.grants.filter(({ name, last_day: last }) => last === day && !claimedOn.has(name));
+    const due = seen.grants.filter((grant) => lastOpenDay(grant, seen) === day && !claimedOn.has(grant.name));
     const contents = dayContents(entry, seen, errands);
     if (day < seen.today) return html("div", { class: "day past" }, contents);
     const state = { "aria-pressed": String(day === chosen), "data-key": `day ${day}`, "data-day": day };

@@ -3,7 +3,7 @@
 import { button, card, chip, fill, html, keepingFocus, lazyFoldable, move } from "./dom.js";
 import { complain, markMoves } from "./feedback.js";
 import { calendar, comparison } from "./grants-calendar.js";
-import { Forecast, isGrant, labelOf, plannedOn, weekdayOf } from "./grants-rules.js";
+import { Forecast, isGrant, labelOf, lastOpenDay, plannedOn, weekdayOf } from "./grants-rules.js";
 import { boardHeading } from "./panels.js";
 import { count, rupees } from "./wording.js";
 
@@ -64,7 +64,8 @@ function dayEditor({ forecast, day, planned, choose, plan, add }) {
   const line = ({ name, refusal }, place) => {
     const label = labelOf(errands.get(name));
     const takeOut = () => plan(planned.toSpliced(place, 1));
-    const remove = button("Take out", takeOut, { class: "small", "aria-label": `Take out ${label}` });
+    const named = { "aria-label": `Take out ${label}`, "data-key": `take out ${name}` };
+    const remove = button("Take out", takeOut, { class: "small", "data-once": true, ...named });
     return html("li", {}, html("span", {}, label, " ", refusal && html("span", { class: "penalty" }, refusal)), remove);
   };
   const possible = [...errands.values()].filter((errand) => !forecast.refusal(errand, day));
@@ -78,6 +79,7 @@ function dayEditor({ forecast, day, planned, choose, plan, add }) {
   );
   const turn = (label, to) =>
     button(label, () => choose(to), { class: "small", disabled: to < seen.today || to > seen.total_days });
+  const addChoice = button("Add", () => add(choices.value), { "data-once": true });
   const places = chip(`${planned.length} of ${count(seen.errands_a_day, "errand")}`);
   const canAdd = planned.length < seen.errands_a_day && possible.length > 0;
   return [
@@ -88,7 +90,7 @@ function dayEditor({ forecast, day, planned, choose, plan, add }) {
       html("div", { class: "controls" }, turn("Earlier", day - 1), turn("Later", day + 1)),
     ),
     planned.length > 0 && html("ol", { id: "planned", "aria-live": "polite" }, entry.errands.map(line)),
-    canAdd && html("div", { class: "controls adding" }, choices, button("Add", () => add(choices.value))),
+    canAdd && html("div", { class: "controls adding" }, choices, addChoice),
   ];
 }
 
@@ -107,8 +109,8 @@ function sendButtons(forecast, act) {
 
 function grantLists(desk, isOver) {
   const { seen } = desk.forecast;
-  const standing = ({ name, last_day: due }) =>
-    name in seen.claimed_on ? "claimed" : isOver || due < seen.today ? "lapsed" : "open";
+  const standing = (grant) =>
+    grant.name in seen.claimed_on ? "claimed" : isOver || lastOpenDay(grant, seen) < seen.today ? "lapsed" : "open";
   const { open = [], claimed = [], lapsed = [] } = Object.groupBy(seen.grants, standing);
   const cards = (errands, at = desk) =>
     html("div", { class: "errands" }, errands.map((errand) => errandCard(errand, at)));
@@ -131,15 +133,15 @@ const counterOf = ({ town, open_on: weekdays, wait }) =>
 
 function errandCard(errand, desk) {
   const { forecast } = desk;
-  const by = errand.last_day ?? Infinity;
-  const heldOf = (papers) => papers.find((name) => forecast.inHandFrom.get(name) <= by);
+  const due = lastOpenDay(errand, forecast.seen);
+  const heldOf = (papers) => papers.find((name) => forecast.inHandFrom.get(name) <= due);
   const requirement = (papers) => {
     const held = heldOf(papers);
     if (held) {
       const { title } = forecast.errands.get(held);
       return html("p", {}, chip(`${title}, from day ${forecast.inHandFrom.get(held)}`, "good"));
     }
-    const choices = papers.map((name) => errandButton(forecast.errands.get(name), errand.name, desk));
+    const choices = papers.map((name) => errandButton(forecast.errands.get(name), errand, desk));
     return html("div", { class: "lacks" }, html("small", {}, papers.length > 1 ? "Lacks one of" : "Lacks"), choices);
   };
   const { requires } = errand;
@@ -147,12 +149,12 @@ function errandCard(errand, desk) {
   const standing = `${requires.filter(heldOf).length} of ${requires.length} requirements met`;
   const claimedOn = forecast.claimedOn.get(errand.name);
   const facts = isGrant(errand)
-    ? [chip(rupees(errand.value)), chip(`Last day ${errand.last_day}, ${weekdayOf(errand.last_day)}`, "warn")]
+    ? [chip(rupees(errand.value)), chip(`Last open day ${due}, ${weekdayOf(due)}`, "warn")]
     : chip(errand.office);
   return html(
     "article",
     { class: "grant", "data-name": errand.name },
-    errandButton(errand, errand.name, desk),
+    errandButton(errand, errand, desk),
     html("p", {}, facts, claimedOn && chip(`Planned for day ${claimedOn}`, "good")),
     requires.length > MOST_REQUIREMENTS_SHOWN
       ? lazyFoldable(desk.view, errand.name, standing, requirements)
@@ -160,16 +162,20 @@ function errandCard(errand, desk) {
   );
 }
 
-// Adds the errand to the chosen day. It stands out if it can be done there.
-function errandButton(errand, within, { forecast, day, add }) {
+// Adds the errand to the chosen day. It stands out if it can be done there, in time for its card's `owner`.
+function errandButton(errand, owner, { forecast, day, add }) {
   const refusal = day && forecast.refusal(errand, day);
+  const comes = forecast.inHandFrom.get(errand.name) ?? (day && !refusal ? day + errand.wait : 0);
   // On its own card, what it lacks is listed below.
-  const lacks = errand.name !== within && forecast.lacking(errand, Infinity);
+  const isNeeded = errand !== owner;
+  const isLate = isNeeded && comes > lastOpenDay(owner, forecast.seen);
+  const lacks = isNeeded && forecast.lacking(errand, Infinity);
   const label = [
     labelOf(errand),
     html("small", {}, counterOf(errand)),
     Boolean(lacks) && html("small", {}, `First needs: ${lacks}`),
+    isLate && html("small", { class: "late" }, `Too late: in hand from day ${comes}`),
   ];
-  const state = { class: day && !refusal && "possible", title: refusal, disabled: !day };
-  return button(label, () => add(errand.name), { ...state, "data-key": `${within} ${errand.name}` });
+  const state = { class: day && !refusal && !isLate && "possible", title: refusal, disabled: !day };
+  return button(label, () => add(errand.name), { ...state, "data-once": true, "data-key": `${owner.name} ${errand.name}` });
 }

@@ -18,26 +18,24 @@ export function fillPicker(splits) {
 
 const hasLanguages = (task) => "language" in task.options;
 
-// What the controls hold at this moment. Those that are switched off are left out.
-export const picks = () => Object.fromEntries(new FormData(byId("case")));
-
-// The case that the picks name. Its version and other options are kept while the task is.
-export function pickedCase(task, { level, language, seed = "0", split = "train" }, present) {
+// The case of this task that the controls name. Its version and other options are kept while the task is.
+export function pickedCase(task, present) {
+  const { level, language, seed = "0", split = "train" } = Object.fromEntries(new FormData(byId("case")));
   const same = task.task_id === present.task_id;
   const options = same ? ownOptions(present) : {};
   if (task.has_levels && level) options.level = Number(level);
-  if (hasLanguages(task) && language !== task.options.language) options.language = language;
+  if (hasLanguages(task) && language && language !== task.options.language) options.language = language;
   const drawn = !task.same_for_every_seed;
   return {
     task_id: task.task_id,
-    task_version: same ? present.task_version : undefined,
+    task_version: same ? present.task_version : task.version,
     seed: drawn ? seedFrom(seed) : 0,
     split: drawn ? split : "train",
     options,
   };
 }
 
-export function drawPicker(tasks, task, params, chooseWorld) {
+export function drawPicker(tasks, task, params, chooseWorld, { keepsSeed }) {
   const tile = ([world, [first]]) => {
     const { TITLE, PITCH } = first.board === world ? boardOf(first) : {};
     const state = { "aria-pressed": String(world === task.world), "data-key": `world ${world}` };
@@ -52,7 +50,7 @@ export function drawPicker(tasks, task, params, chooseWorld) {
   keepingFocus(() => fill(byId("worlds"), [...byWorld].map(tile)));
   fill(fields.task, byWorld.get(task.world).map(({ task_id: id, name }) => option(id, `${id}: ${name}`)));
   fields.task.value = task.task_id;
-  fields.seed.value = params.seed;
+  if (!keepsSeed) fields.seed.value = params.seed;
   fields.split.value = params.split;
   fields.level.value = params.options?.level ?? "";
   fields.language.value = params.options?.language ?? task.options.language ?? "en";

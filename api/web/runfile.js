@@ -2,12 +2,12 @@
 
 import { byId, fill, html } from "./dom.js";
 import { caseInWords } from "./picker.js";
-import { count } from "./wording.js";
+import { asText, count } from "./wording.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSIONS = [1, 2];
 const MAX_MEGABYTES = 200;
-const MAX_LISTED = 500;
 const PROBES = { repeat: "bias probe, same names", renamed: "bias probe, other names" };
+const fields = byId("run").elements;
 
 function parsed(line) {
   try {
@@ -27,7 +27,7 @@ export async function readRun(file) {
   const lines = (await file.text()).split("\n").filter((line) => line.trim());
   const [head, ...records] = lines.map(parsed);
   if (head?.kind !== "run") throw new Error(`${file.name} is not a run file of panchayat eval.`);
-  if (head.format_version !== FORMAT_VERSION) {
+  if (!FORMAT_VERSIONS.includes(head.format_version)) {
     throw new Error(`${file.name} has format ${head.format_version}, which this page can't read.`);
   }
   const episodes = records.filter(isEpisode).sort((a, b) => a.score - b.score);
@@ -36,18 +36,52 @@ export async function readRun(file) {
   return { name: file.name, player: head.player?.name ?? "", trials: head.trials, episodes, damaged: damaged.length };
 }
 
-export function drawRun({ name, trials, episodes, damaged }) {
-  const listed = episodes.slice(0, MAX_LISTED).map(({ replay, trial, probe, score, context_full: isCut }, index) => {
-    const play = PROBES[probe] ?? (trials > 1 && `trial ${trial + 1}`);
-    const label = [caseInWords(replay), play, isCut && "cut short by a full context"].filter(Boolean).join(", ");
-    return html("option", { value: index }, `${label}: scored ${score.toFixed(3)}`);
+// Each episode tells its own format. In format 1 an action may be a raw reply, and what that came to
+// is known only once it is played.
+export const movesOf = ({ replay, steps, format_version: format = 1 }) =>
+  replay.actions.map((action, index) => {
+    const { reasoning, reply, call, said } = steps?.[index] ?? {};
+    const isRaw = format === 1 && typeof action === "string";
+    const sent = format === 1 ? [said, isRaw && action] : [reply, call && `${call.name}(${call.arguments})`];
+    const whole = sent.filter(Boolean).map(asText).join("\n");
+    return { action, isRaw, words: { reasoning, reply: isRaw || whole !== asText(action) ? whole : "" } };
   });
-  const cut = listed.length < episodes.length ? `the worst ${listed.length} of ` : "";
-  fill(byId("run").elements.episode, listed);
+
+export const chosenEpisode = ({ episodes }) => episodes[fields.episode.value];
+
+function labelOf({ replay, trial, probe, score, success, context_full: isCut }, trials) {
+  const play = PROBES[probe] ?? (trials > 1 && `trial ${trial + 1}`);
+  const label = [caseInWords(replay), play, isCut && "cut short by a full context"].filter(Boolean).join(", ");
+  return `${label}: ${success ? "succeeded" : "failed"}, scored ${score.toFixed(3)}`;
+}
+
+// Every term must be in the label. A number stays with the word before it, and "seed 1" is not seed 12.
+function matcher(typed) {
+  const terms = typed.toLowerCase().match(/[a-z]+ \d+(?![\d.])|[^\s,]+/g) ?? [];
+  const patterns = terms.map((term) => term.replace(/\W/g, "\\$&") + (/^[^.]*\d$/.test(term) ? "(?![\\d.])" : ""));
+  const tests = patterns.map((pattern) => new RegExp(`(?<![\\d.])${pattern}`));
+  return (label) => tests.every((test) => test.test(label));
+}
+
+export function drawRun({ name, trials, episodes, damaged }) {
+  const options = episodes.map((episode, index) => html("option", { value: index }, labelOf(episode, trials)));
+  const taskOf = (option) => episodes[option.value].replay.task_id;
+  const filter = () => {
+    const [task, matches] = [fields.task.value, matcher(fields.words.value)];
+    const listed = options.filter((option) => (!task || taskOf(option) === task) && matches(option.text));
+    fill(fields.episode, listed).selectedIndex = 0;
+    fill(byId("run-count"), `${listed.length} of ${count(episodes.length, "episode")}, worst first`);
+    fields.replay.disabled = !listed.length;
+  };
+  const taskIds = [...new Set(options.map(taskOf))].sort();
+  fill(fields.task, html("option", { value: "" }, "all tasks"), taskIds.map((id) => html("option", {}, id)));
   fill(
     byId("run-title"),
-    `${name}: ${cut}${count(episodes.length, "episode")}, worst first.`,
+    html("b", {}, name),
     damaged > 0 && html("b", { class: "penalty" }, ` Skipped ${count(damaged, "damaged line")}.`),
   );
+  fields.words.value = "";
+  fields.task.onchange = fields.words.oninput = filter;
+  filter();
   byId("run").hidden = false;
 }

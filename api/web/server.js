@@ -28,8 +28,16 @@ export function randomId() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+let waiting = new AbortController();
+
+// Gives up on every request that is under way.
+export function stopWaiting() {
+  waiting.abort();
+  waiting = new AbortController();
+}
+
 function send(path, request) {
-  return fetch(addressOf(path), request).catch(() => {
+  return fetch(addressOf(path), { ...request, signal: waiting.signal }).catch(() => {
     throw new Refusal({ code: "unreachable", detail: "The server did not answer. Try again." });
   });
 }

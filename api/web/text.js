@@ -1,13 +1,13 @@
 // The board of any other world: its text view, and a box for the reply.
 
 import { html, move } from "./dom.js";
-import { boardHeading } from "./panels.js";
-import { asText } from "./wording.js";
+import { boardHeading, descriptionOf } from "./panels.js";
+import { asPlayed } from "./wording.js";
 
 export function board(context) {
   const { task, frames, frame, live, draft, act } = context;
   const turn = (played) => [
-    played.action !== undefined && html("p", { class: "said" }, asText(played.action)),
+    played.action !== undefined && html("p", { class: "said" }, asPlayed(played.action)),
     html("pre", { class: "whole", "data-news": played === frame }, played.text),
   ];
   const oninput = ({ target }) => draft.set("reply", "text", target.value || undefined);
@@ -16,7 +16,7 @@ export function board(context) {
   return html(
     "div",
     { class: "card" },
-    boardHeading(task.name, task.description, context, { hasRules: false }),
+    boardHeading(task.name, descriptionOf(context), context, { hasRules: false }),
     frames.map(turn),
     live && [
       html("label", { for: "reply" }, "Your action, as a model would write it"),

@@ -22,8 +22,7 @@ export function outcome(families, breakdown) {
       { class: "muted" },
       `Each dot is a family${columns.is_anomaly.includes(true) ? ", and each cross a fraud" : ""}. `,
       `This plan missed ${percent(breakdown.exclusion_error)} of the families that the best plan serves, `,
-      `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan. `,
-      "In the score, the last four parts are multiplied by need coverage.",
+      `and ${percent(breakdown.inclusion_error)} of those it chose are outside the best plan.`,
     ),
     breakdown.months && byMonth(breakdown.months),
   );

@@ -58,7 +58,7 @@ function awards(draft, budget) {
 
 export const planned = (draft, budget) => [...awards(draft, budget).values()].reduce((sum, units) => sum + units, 0);
 
-const unitsOf = (budgets) => listed(budgets.map(({ units }) => units.toLowerCase()));
+export const unitsOf = (budgets) => listed(budgets.map(({ units }) => units.toLowerCase()));
 
 // The action for the draft, with what `act` should be told of it.
 export function moveFrom(draft, seen, finalize) {
@@ -74,19 +74,47 @@ export function moveFrom(draft, seen, finalize) {
     open.includes(VISITS) && excess(VISITS) && `You have ticked ${figures(VISITS)} field visits.`,
     !used.length && !unread.length && !finalize && !isYear(seen) && "Nothing is filled in yet.",
   ];
+  const ends = finalize || stepsLeft(seen) === 1;
+  const schemes = used.filter((budget) => budget !== VISITS);
+  // A year's budgets stay open until its end. Any other closes with its first awards.
+  const closing = isYear(seen) ? (ends ? open : []) : schemes;
   const warnings = [
     ...used.filter(excess).map((budget) => `${budget.units} are over budget, at ${figures(budget)}. That is penalised.`),
     ...used.map((budget) => waste(awards(draft, budget), budget, seen)),
-    ...(finalize || stepsLeft(seen) === 1 ? forfeits(seen, open, used) : []),
+    ...doubtful(schemes.flatMap((budget) => [...awards(draft, budget).keys()]), draft.keys(VISITS.field), seen),
+    ...closing.map((budget) => unspent(draft, budget, seen)),
+    ...(ends ? forfeits(seen, open, used) : []),
   ];
   return [finalize ? { ...action, finalize } : action, { uses: open.map(({ field }) => field), stops, warnings }];
 }
 
+const room = (family, budget, seen) => (budget === WORK ? dayLimit(family, seen) : budget.barred(family, seen) ? 0 : 1);
+const isKnownFraud = (family) => Boolean(family.field_visit?.is_anomaly);
+const idsWhere = (seen, holds) => seen.families.filter(holds).map(({ id }) => id);
+
 function waste(given, budget, seen) {
-  const room = (family) => (budget === WORK ? dayLimit(family, seen) : budget.barred(family, seen) ? 0 : 1);
-  const ids = seen.families.filter((family) => given.get(family.id) > room(family)).map(({ id }) => id);
+  const ids = idsWhere(seen, (family) => given.get(family.id) > room(family, budget, seen));
   const lost = budget === WORK ? "Days past a family's limit are lost" : `${budget.units} would be wasted`;
   return ids.length > 0 && `${lost}: ${few(ids)}.`;
+}
+
+// Awards to families that a visit has shown to be frauds, or is about to check.
+function doubtful(paid, toVisit, seen) {
+  const frauds = idsWhere(seen, (family) => isKnownFraud(family) && paid.includes(family.id));
+  const unchecked = toVisit.filter((id) => paid.includes(id));
+  return [
+    frauds.length > 0 && `This pays a family that a visit showed to be a fraud: ${few(frauds)}. That is penalised.`,
+    unchecked.length > 0 && `This pays before you know what the visit finds: ${few(unchecked)}.`,
+  ];
+}
+
+// What is left of a budget that closes, if any family could still take some.
+function unspent(draft, budget, seen) {
+  const [given, whole] = [awards(draft, budget), seen.available_resources[budget.resource]];
+  const left = whole - planned(draft, budget);
+  const takers = idsWhere(seen, (family) => !isKnownFraud(family) && room(family, budget, seen) > (given.get(family.id) ?? 0));
+  const units = budget.units.toLowerCase();
+  return left > 0 && takers.length > 0 && `This closes ${units} with ${left} of ${whole} unspent. They can't be given later.`;
 }
 
 // What ending the episode now would leave undone.

@@ -1,9 +1,9 @@
 // The village's board: budget meters over a table of families.
 
 import { bar, chip, fill, html, move } from "./dom.js";
-import { boardHeading, news, stepsLeft } from "./panels.js";
+import { boardHeading, descriptionOf, news, stepsLeft } from "./panels.js";
 import { outcome } from "./village-chart.js";
-import { budgetsIn, isYear, moveFrom, planned, VISITS } from "./village-rules.js";
+import { budgetsIn, isYear, moveFrom, planned, unitsOf, VISITS } from "./village-rules.js";
 import { familyTable } from "./village-table.js";
 import { words } from "./wording.js";
 
@@ -11,7 +11,7 @@ export const TITLE = "Village";
 export const PITCH = "Share a scarce welfare budget by need, and pay no fraud.";
 
 export function board(context) {
-  const { task, frames, frame, live, draft } = context;
+  const { frames, frame, live, draft } = context;
   const seen = frame.observation;
   const meters = html("div", { class: "meters" });
   const drawMeters = () => fill(meters, budgetsIn(frames[0].observation).map((budget) => meter(budget, seen, draft)));
@@ -22,7 +22,7 @@ export function board(context) {
     html(
       "div",
       { class: "card" },
-      boardHeading(seen.village_name, `${seen.district} district, ${seen.month}. ${task.description}`, context),
+      boardHeading(seen.village_name, `${seen.district} district, ${seen.month}. ${descriptionOf(context) ?? job(frames)}`, context),
       notes.length > 0 && html("p", { class: "notice lines", "data-news": true }, notes.join("\n")),
       seen.shocks?.length > 0 && html("p", {}, seen.shocks.map(shockChip)),
       live && meters,
@@ -30,6 +30,13 @@ export function board(context) {
       live && sendButtons(context),
     ),
   ];
+}
+
+function job([{ observation: atFirst }]) {
+  const budgets = budgetsIn(atFirst);
+  const schemes = unitsOf(budgets.filter((budget) => budget !== VISITS));
+  const how = budgets.includes(VISITS) ? ", with field visits to check claims" : "";
+  return `Share ${schemes} by need${how}. The full rules say whether any family is a fraud.`;
 }
 
 function sendButtons({ frame: { observation: seen }, draft, act }) {

@@ -17,3 +17,5 @@ export const listed = (items) => new Intl.ListFormat("en-IN").format(items);
 export const few = (items) => listed(items.length > 5 ? [...items.slice(0, 4), `${items.length - 4} more`] : items);
 
 export const asText = (action) => (typeof action === "string" ? action : JSON.stringify(action));
+
+export const asPlayed = (action) => ("lost_turn" in action ? `None: the turn was lost. ${action.lost_turn}` : asText(action));

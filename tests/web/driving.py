@@ -61,6 +61,12 @@ def fill_village(tab, action):
             tab.get_by_label(f"{label} for {family_id}").check()
 
 
+def click_village_anyway(tab, action):
+    """For a village's plan that the page has a question about."""
+    click_village(tab, action)
+    press(tab, "Send anyway")
+
+
 def click_village(tab, action):
     fill_village(tab, action)
     press(tab, "Send and finish" if action.get("finalize") else "Send this step")

@@ -1,6 +1,7 @@
 """The page as a whole, in a real browser: each world, the pickers, links, tokens and /docs."""
 
 import json
+import re
 import sys
 from urllib.parse import quote
 
@@ -15,6 +16,7 @@ from tests.web.driving import (
     click_grants,
     click_permits,
     click_village,
+    click_village_anyway,
     link,
     press,
     problem,
@@ -64,13 +66,14 @@ def test_each_board_fits_a_phone_at_any_level_and_version(play, task_id, version
     tab = play(link(task_id, 1, version=version, **options), actions_of(end), width=390)
     assert score(tab) == end.final_grade().total
     assert_sound(tab)
+    expect(tab.locator("#board")).not_to_contain_text(re.compile("Nothing was|awarded nothing"))
     show_step(tab, len(end.actions) - 1)
     assert_sound(tab)
 
 
 def assert_sound(tab):
     assert tab.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    wrong = r"/\b(undefined|NaN|1 (steps|grants|days left))\b|\[object|PM_[A-Z]+/"
+    wrong = r'/\b(undefined|NaN|JSON|1 (steps|grants|days left))\b|\[object|PM_[A-Z]|{"/'
     assert tab.evaluate(f"document.querySelector('#play').textContent.match({wrong})") is None
 
 
@@ -90,6 +93,53 @@ def test_a_link_opens_the_same_case_with_its_level(play, new_tab):
     copied = tab.evaluate("copied")
     assert copied.endswith(link("advisor_easy", 41, "test", level=3))
     expect(new_tab(copied).locator("blockquote")).to_have_text(story)
+
+
+def test_what_is_typed_or_picked_while_a_case_loads_is_kept(play):
+    tab = play(link("easy", 50))
+    held, seed = [], tab.get_by_label("Seed")
+    tab.route("**/reset", lambda route: route.continue_() if held else held.append(route))
+    with tab.expect_request("**/reset"):
+        tab.get_by_label("Split").select_option("test")
+    seed.fill("12")
+    held[0].continue_()
+    tab.wait_for_function("hash => location.hash === hash", arg=link("easy", 50, "test"))
+    tab.keyboard.type("34")
+    expect(seed).to_have_value("1234")
+
+    held.clear()
+    with tab.expect_request("**/reset"):
+        tab.get_by_role("button", name="Scheme advisor").click()
+    tab.get_by_label("Level").select_option("2")
+    held[0].continue_()
+    wanted = link("advisor_easy", 1234, "test", level=2)
+    tab.wait_for_function("hash => location.hash === hash", arg=wanted)
+
+
+def test_the_link_and_the_policy_go_by_the_seed_that_is_typed(play):
+    tab = play(link("easy"))
+    tab.evaluate("() => { navigator.clipboard.writeText = async (text) => window.copied = text; }")
+    tab.get_by_label("Seed").fill("77")
+    press(tab, "Copy link")
+    assert tab.evaluate("copied").endswith(link("easy", 77))
+    tab.get_by_label("Seed").fill("78")
+    press(tab, "Watch")
+    expect(tab.locator("#script")).to_be_visible()
+    assert tab.url.endswith(link("easy", 78))
+
+
+def test_a_server_that_hangs_is_shown_and_can_be_given_up_on(play):
+    tab = play(link("dog_license"))
+    expect(tab.locator("#waiting")).to_be_hidden()
+    tab.route("**/step", lambda route: None)
+    click_permits(tab, {"action": "take_application_form"})
+    expect(tab.locator("#waiting")).to_be_in_viewport()
+    press(tab, "Stop waiting")
+    expect(problem(tab)).to_have_text("The server did not answer. Try again.")
+    tab.unroute("**/step")
+    reach(tab, 0)
+    click_permits(tab, {"action": "take_application_form"})
+    reach(tab, 1)
 
 
 def test_a_fixed_task_offers_no_seed_and_no_level(play):
@@ -134,7 +184,8 @@ def test_a_world_without_a_board_is_played_as_text(new_tab, tmp_path):
             press(tab, "Send this step")
             reach(tab, step)
         assert score(tab) > 0
-        expect(tab.locator("#board .said").first).to_have_text(MARKUP)
+        played = ["None: the turn was lost", '{"move":"look"}', '"numbers":[0]']
+        expect(tab.locator("#board .said")).to_contain_text(played)
         tab.close()
 
 
@@ -188,11 +239,13 @@ def test_a_token_that_is_wrong_pasted_changed_or_in_the_address(new_tab, refusal
         click_permits(tab, {"action": "take_application_form"})
         reach(tab, 1)
         assert "let-me-in" not in tab.content() + tab.url
+        press(tab, "Watch")
+        expect(tab.locator("#script")).to_be_visible()
     with running(command, port, PANCHAYAT_API_TOKEN="another"):
         click_permits(tab, {"action": "go_to_veterinary_clinic"})
         sign_in("another")
         expect(tab.get_by_label("API token")).to_be_hidden()
-        click_permits(tab, {"action": "go_to_veterinary_clinic"})
+        press(tab, "Play it")  # The moves that were still to come are kept.
         reach(tab, 2)
         tab.close()
 
@@ -200,6 +253,8 @@ def test_a_token_that_is_wrong_pasted_changed_or_in_the_address(new_tab, refusal
         click_permits(tab, {"action": "take_application_form"})
         reach(tab, 1)
         assert "another" not in tab.locator("#curl").text_content()
+        tab.get_by_role("link", name="API docs").click()
+        expect(tab.locator("[data-path='/reset']")).to_be_visible()
         tab.close()
 
 
@@ -227,7 +282,7 @@ def test_markup_in_a_familys_name_is_text(play):
         for n in range(6)
     ]
     tab = play(f"#task=easy&options={quote(json.dumps({'register': register}))}")
-    click_village(tab, {"mgnrega_allocation": {"A1": 5}, "finalize": True})
+    click_village_anyway(tab, {"mgnrega_allocation": {"A1": 5}, "finalize": True})
     expect(tab.locator(".chart title").first).to_contain_text(MARKUP)
     expect(tab.locator("td.family b").first).to_have_text(MARKUP)
     assert tab.locator("main img").count() == 0

@@ -9,6 +9,7 @@ from tests.web.driving import (
     click_advisor,
     click_permits,
     click_village,
+    click_village_anyway,
     link,
     press,
     problem,
@@ -58,7 +59,7 @@ def test_two_tabs_keep_their_own_games_and_a_reload_loses_nothing(play, new_tab,
     tabs = [play(link("easy", 5)), new_tab(server.url + link("easy", 5))]
     plans = [{"mgnrega_allocation": {"F001": days}} for days in (3, 9)]
     for tab, plan in zip(tabs, plans, strict=True):
-        click_village(tab, plan)
+        click_village_anyway(tab, plan)
         reach(tab, 1)
     tabs[0].reload()
     for tab, plan in zip(tabs, plans, strict=True):
@@ -135,7 +136,7 @@ def test_leaving_a_game_has_a_way_back_and_starting_again_asks(play):
 
 def test_watching_asks_before_it_wipes_a_finished_game(play):
     tab = play(link("easy"))
-    click_village(tab, PLAN | {"finalize": True})
+    click_village_anyway(tab, PLAN | {"finalize": True})
     mine = score(tab)
     press(tab, "Watch")
     answer(tab, "will be wiped", "Go back")
