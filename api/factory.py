@@ -11,7 +11,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.exceptions import HTTPException
 
-from api.routes import openapi, openenv, page, root, websocket
+from api.routes import agent, openapi, openenv, page, root, websocket
+from api.routes.call import POSITION_HEADER
 from api.routes.routing import Route, endpoint, json_response
 from api.service import Service
 from api.settings import Settings
@@ -30,13 +31,13 @@ def create_app(settings: Settings) -> FastAPI:
         service.metrics.close()
 
     documented = [*root.ROUTES, *openenv.service_routes(registry.default_world)]
-    aliases = []
+    undocumented = list(agent.ROUTES)
     for name, world in registry.worlds.items():
         catalogue = _under(name, openenv.catalogue_routes(world))
         documented += _under(name, openenv.episode_routes(world) + openenv.service_routes(world))
         documented += catalogue
         # OpenEnv's own clients look for the catalogue at <base URL>/<environment's name>.
-        aliases += _under(name, [*catalogue, openenv.listing_route(world)])
+        undocumented += _under(name, [*catalogue, openenv.listing_route(world)])
     bases = {"": registry.default_world} | {f"/{n}": world for n, world in registry.worlds.items()}
     docs = [route for base in bases for route in openapi.routes(documented, base)]
 
@@ -49,10 +50,10 @@ def create_app(settings: Settings) -> FastAPI:
             allow_origins=settings.allowed_origins,
             allow_methods=["GET", "POST", "DELETE"],
             allow_headers=["*"],
-            expose_headers=["Retry-After", "WWW-Authenticate"],
+            expose_headers=["Retry-After", "WWW-Authenticate", POSITION_HEADER],
         )
     # Routes are tried in turn, so the busiest go first.
-    for route in sorted(documented + aliases + docs + page.routes(), key=_is_rarely_called):
+    for route in sorted(documented + undocumented + docs + page.routes(), key=_is_rarely_called):
         app.add_route(route.path, endpoint(route, service), methods=[route.method])
     for base, world in bases.items():
         app.router.add_websocket_route(f"{base}/ws", partial(websocket.serve, world, service))

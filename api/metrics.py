@@ -34,12 +34,14 @@ class Metrics:
         # Workers each hold their own memory, but all see the same Redis.
         self._held = {
             "memory": (
-                self._gauge("sessions", "Sessions in memory.", summed=True),
+                self._gauge("sessions", "Live sessions in memory.", summed=True),
                 self._gauge("session_bytes", "Their size, as counted for the cap.", summed=True),
+                self._gauge("parked_sessions", "Parked sessions in memory.", summed=True),
             ),
             "redis": (
-                self._gauge("redis_sessions", "Sessions in Redis."),
+                self._gauge("redis_sessions", "Live sessions in Redis."),
                 self._gauge("redis_session_bytes", "Their size, as counted for the cap."),
+                self._gauge("redis_parked_sessions", "Parked sessions in Redis."),
             ),
         }
         self.store_up = self._gauge("redis_up", "1 while Redis is in use and is a primary.")

@@ -4,7 +4,8 @@ import asyncio
 import logging
 
 from api.metrics import Metrics
-from api.sessions.store import Limits, MemoryStore, Store
+from api.sessions.memory_store import MemoryStore
+from api.sessions.store import Limits, Store
 from api.settings import Settings
 from api.work_queue import WorkQueue
 from environment.core.errors import PanchayatError
@@ -19,7 +20,8 @@ class Service:
         self.settings, self.registry = settings, registry
         self.metrics = Metrics()
         # Two queues, so that an episode under way never waits behind resets and rollouts.
-        self.step_queue, self.job_queue = WorkQueue("steps"), WorkQueue("jobs")
+        # Each has several threads, so that one slow piece of work holds up no other.
+        self.step_queue, self.job_queue = WorkQueue("steps", 8), WorkQueue("jobs", 3)
         limits = Limits(settings.max_sessions, settings.max_session_bytes, settings.session_ttl)
         # A socket's own session ends with the socket, so no other process can ever want it.
         self.local: Store = MemoryStore(limits)
@@ -29,7 +31,7 @@ class Service:
             from api.sessions.redis_store import RedisStore
 
             url = settings.store_url.get_secret_value()
-            self.shared = RedisStore(url, limits, registry, self.step_queue)
+            self.shared = RedisStore(url, limits, registry)
 
     async def sweep(self) -> None:
         self.metrics.publish()

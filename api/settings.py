@@ -1,7 +1,10 @@
 """Settings, from environment variables or a `.env` file in the working folder."""
 
+import logging
 import re
 from contextlib import suppress
+from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Self
 from urllib.parse import urlsplit
@@ -22,6 +25,12 @@ from environment.loading import load_registry, warn_of_refusals
 from environment.settings import read_settings
 
 _PREFIX = "PANCHAYAT_"
+# Compose's own setting, and what Kubernetes sets for a service whose name begins with ours.
+_SET_BY_OTHERS = re.compile(
+    r"PANCHAYAT_ADDRESS=|\w+_PORT=(tcp|udp|sctp)://"
+    r"|\w+_(SERVICE_HOST|SERVICE_PORT\w*|PORT_\d+_(TCP|UDP|SCTP)\w*)="
+)
+_SECRET_WORD = re.compile("tok|key|seal|secret|pass|auth|bearer|cred")
 _TOKEN_PATTERN = "[!-~]+"
 _ORIGIN_PATTERN = r"\*|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+"
 
@@ -41,9 +50,16 @@ class Settings(BaseModel):
     seal_key: SecretStr | None = None
 
     @classmethod
+    @cache
     def load(cls) -> Self:
         found = read_settings(_PREFIX)
-        given = {name.removeprefix(_PREFIX).lower(): value for name, value in found.items()}
+        given = {
+            name.removeprefix(_PREFIX).lower(): value
+            for name, value in found.items()
+            if not _SET_BY_OTHERS.match(f"{name}={value}")
+        }
+        for name in sorted(given.keys() - cls.model_fields.keys()):
+            _report_unknown(name)
         try:
             settings = cls.model_validate(given)
         except ValidationError as error:
@@ -92,3 +108,14 @@ class Settings(BaseModel):
     def registry(self) -> Registry:
         key = self.seal_key.get_secret_value() if self.seal_key else None
         return warn_of_refusals(load_registry(self.task_dir, key))
+
+
+def _report_unknown(name: str) -> None:
+    """A name that may be meant for a secret stops the server, which would otherwise be open."""
+    secrets = ("api_token", "seal_key")
+    is_secret = _SECRET_WORD.search(name) or get_close_matches(name, (*secrets, "token"), 1, 0.7)
+    [nearest] = get_close_matches(name, secrets if is_secret else Settings.model_fields, 1, 0)
+    problem = f"Unknown setting {_PREFIX}{name.upper()}. Nearest valid: {_PREFIX}{nearest.upper()}."
+    if is_secret:
+        raise PanchayatError("bad_settings", f"{problem} Rename it or unset it.")
+    logging.getLogger("panchayat").warning(problem)

@@ -1,4 +1,4 @@
-"""Heavy work runs on a thread apart, so that it can't hold up everybody else."""
+"""Heavy work runs on threads apart, so that it can't hold up everybody else."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -14,6 +14,8 @@ DisconnectWatch = Callable[[], Coroutine[Any, Any, None]]
 
 # Work is sized by the bytes that it handles. Up to this it takes a few milliseconds at most.
 LIGHT = 256_000
+# The size given to work that may be slow however few bytes it handles.
+SLOW = 1_000_000
 MAX_WAITING = 256_000_000
 # JSON takes about this many times its length once it is parsed.
 PARSED_GROWTH = 8
@@ -28,8 +30,8 @@ async def never_disconnects() -> None:
 
 
 class WorkQueue:
-    def __init__(self, name: str) -> None:
-        self._thread = ThreadPoolExecutor(max_workers=1, thread_name_prefix=name)
+    def __init__(self, name: str, threads: int = 1) -> None:
+        self._threads = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self.waiting = 0
 
     def admit(self, size: int) -> None:
@@ -49,7 +51,7 @@ class WorkQueue:
         """Light work runs at once. Heavy work is dropped if its client goes before it starts."""
         if size <= LIGHT:
             return work(*arguments)
-        job = asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+        job = asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
         gone = asyncio.create_task(disconnect())
         self.waiting += size
         try:

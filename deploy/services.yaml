@@ -6,6 +6,8 @@ x-server: &server
   depends_on: [redis]
   # Named one by one, so that the model keys in .env stay out of the servers.
   environment:
+    # Only nginx can reach the servers, so they believe what it says of a client's address.
+    FORWARDED_ALLOW_IPS: "*"
     PANCHAYAT_STORE_URL: redis://redis:6379
     PANCHAYAT_API_TOKEN: ${PANCHAYAT_API_TOKEN:-}
     PANCHAYAT_SEAL_KEY: ${PANCHAYAT_SEAL_KEY:-}

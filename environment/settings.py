@@ -1,17 +1,25 @@
 """The one reader of `.env`, for the server and the library. No simulation imports it."""
 
 import os
+import re
 from io import StringIO
 from pathlib import Path
 
 from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from environment.core.errors import PanchayatError
 
 
 def read_settings(*prefixes: str) -> dict[str, str]:
     """The names that begin so, from the environment or else `.env`. Empty counts as not set."""
-    in_file = dotenv_values(stream=StringIO(_dot_env(prefixes)))
+    text = _dot_env(prefixes)
+    for line in parse_stream(StringIO(text)):
+        written = line.original.string.strip().removeprefix("export ").upper()
+        if line.error and written.startswith(prefixes):  # It would be skipped.
+            name = re.split(r"\W", written)[0]
+            raise PanchayatError("bad_settings", f"In .env, write {name} as {name}=value.")
+    in_file = dotenv_values(stream=StringIO(text))
     return {
         name.upper(): value
         for name, value in (*in_file.items(), *os.environ.items())

@@ -132,8 +132,8 @@ class Server:
 
 
 @contextmanager
-def serving(*flags, **settings):
-    port = free_port()
+def serving(*flags, port=None, **settings):
+    port = port or free_port()
     command = [sys.executable, "-m", "panchayat", "serve", "--port", port, *flags]
     variables = {f"PANCHAYAT_{name.upper()}": value for name, value in settings.items()}
     with running(command, port, **variables) as process:

@@ -4,17 +4,30 @@ It is lenient on purpose: a NaN, a lone surrogate or a repeated key inside an ac
 move. A key repeated anywhere else is refused.
 """
 
+from collections.abc import Callable
 from typing import Any
 
+from api.service import Service
+from api.work_queue import PARSED_GROWTH, DisconnectWatch
 from environment.core import json_values
 from environment.core.actions import as_json
 from environment.core.errors import PanchayatError
 from environment.core.json_values import RepeatedKey
 
+# The parser lets no other thread run, and takes its time by the value, not by the byte.
+MAX_VALUES = 250_000
 _ENVELOPE_KEYS = {"action", "timeout_s", "request_id"}
 
 
-def decode(message: str | bytes) -> Any:
+async def decode_apart(
+    service: Service, decoder: Callable[[bytes], Any], message: bytes, disconnect: DisconnectWatch
+) -> Any:
+    """A long message is decoded on another thread."""
+    service.step_queue.admit(size := len(message) * PARSED_GROWTH)
+    return await service.step_queue.run(size, decoder, message, disconnect=disconnect)
+
+
+def decode(message: bytes) -> Any:
     value, repeats = _parse(message)
     if repeats:
         _settle_actions(value)
@@ -31,13 +44,23 @@ def decode_action(body: bytes) -> Any:
     return action
 
 
-def _parse(message: str | bytes) -> tuple[Any, list[RepeatedKey]]:
+def _parse(message: bytes) -> tuple[Any, list[RepeatedKey]]:
+    if len(message) > MAX_VALUES and _has_too_many_values(message):
+        raise PanchayatError("too_large", f"The JSON has over {MAX_VALUES} values. Send less.")
     try:
         return json_values.decode(message)
     except RecursionError:
         raise PanchayatError("invalid_json", "The JSON nests too deeply.") from None
     except ValueError as error:
         raise PanchayatError("invalid_json", f"This is not valid JSON: {error}.") from None
+
+
+def _has_too_many_values(message: bytes) -> bool:
+    unescaped = message.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') > 4 * MAX_VALUES:  # A value has two at most, and its key two.
+        return True
+    outside_strings = b"".join(unescaped.split(b'"')[::2])
+    return sum(map(outside_strings.count, (b",", b"[", b"{"))) > MAX_VALUES
 
 
 def _settle_actions(message: Any) -> None:

@@ -8,11 +8,12 @@ from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr, ValidationError
 
 from api.routes.access import unauthorized
+from api.routes.call import Call
 from api.routes.decoding import decode
-from api.routes.routing import Call, is_live_session, json_response
+from api.routes.routing import is_live_session, json_response
 from api.routes.wire import refusal_for
 from api.sessions.handle import SessionHandle, checked_session_id, new_session_id
-from api.sessions.store import Session
+from api.sessions.record import Session
 from environment import NAME, __version__
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, explain, quote
@@ -42,20 +43,29 @@ class RpcRequest(BaseModel):
 
 
 async def over_http(world: World, call: Call) -> Json | Response | None:
+    return await reply_over_http(await call.session(world), world, call)
+
+
+async def reply_over_http(
+    session: SessionHandle, world: World, call: Call
+) -> Json | Response | None:
+    is_a_stranger = not call.trusted and session.agent is None
     try:
-        message = decode(call.body)
+        message = await call.decoded(decode)
     except PanchayatError as error:
-        if not call.trusted:
+        if is_a_stranger:
             raise unauthorized() from None
+        if error.code != "invalid_json":
+            raise
         return _bad_request(_failure(None, _PARSE_ERROR, error.detail))
-    if not call.trusted:
+    if is_a_stranger:
         await _check_session_is_enough(call, message)
     version = call.headers.get("mcp-protocol-version")
     if version not in (None, *_PROTOCOL_VERSIONS):
         supported = ", ".join(_PROTOCOL_VERSIONS)
         detail = f"MCP-Protocol-Version {quote(version)} is not one of {supported}."
         return _bad_request(_failure(None, _INVALID_REQUEST, detail))
-    reply = await answer(call.session(world), world, message)
+    reply = await answer(session, world, message)
     # OpenEnv's validator posts {} and wants status 200, where MCP would have 400.
     if reply and reply.get("error", {}).get("code") == _INVALID_REQUEST and message != {}:
         return _bad_request(reply)
@@ -129,11 +139,10 @@ async def call_tool(
 
 
 async def _result(session: SessionHandle, world: World, method: str, params: Json) -> Json:
-    shared = session.service.shared
-    if params.get("session_id") is not None:
-        session = replace(
-            session, store=shared, session_id=checked_session_id(params["session_id"])
-        )
+    shared, may_name_sessions = session.service.shared, session.agent is None
+    if params.get("session_id") is not None and may_name_sessions:
+        named = checked_session_id(params["session_id"])
+        session = replace(session, store=shared, session_id=named, by_address=False)
     match method:
         case "initialize":
             asked = params.get("protocolVersion")
@@ -151,10 +160,10 @@ async def _result(session: SessionHandle, world: World, method: str, params: Jso
             name, arguments = params.get("name"), params.get("arguments")
             result, _ = await call_tool(session, world, name, arguments, lambda episode: None)
             return result
-        case "openenv/session/create":
-            await shared.put(session_id := new_session_id(), Session(None))
+        case "openenv/session/create" if may_name_sessions:
+            await shared.put(session_id := new_session_id(), Session())
             return {"session_id": session_id}
-        case "openenv/session/close":
+        case "openenv/session/close" if may_name_sessions:
             session_id = checked_session_id(params.get("session_id"))
             await shared.drop(session_id)
             return {"session_id": session_id, "closed": True}

@@ -41,6 +41,12 @@ class ForkRequest(Form):
 class ForkReply(Reply):
     session_id: str
     observation: Observation
+    position: str = Field(description="The copy's X-Episode-Position.")
+
+
+class AgentReply(Reply):
+    mcp_url: str = Field(description="This episode's tools, and nothing else. Needs no token.")
+    files_url: str | None = Field(None, description="For a task with files: a ZIP of them.")
 
 
 class StepRequest(BaseModel):

@@ -8,9 +8,11 @@ from fastapi import Response
 from fastapi.openapi.docs import get_swagger_ui_html
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
+from starlette.requests import HTTPConnection
 
+from api.routes.call import Call
 from api.routes.models import ErrorReply
-from api.routes.routing import Call, Route
+from api.routes.routing import Route
 from api.service import Service
 from api.sessions.handle import SESSION_ID_PATTERN
 from api.settings import Settings
@@ -27,15 +29,30 @@ _DESCRIPTION = (
     "routes suit curl; each world's path is an OpenEnv base URL, with a WebSocket at `/ws`. "
     "Long lists in the examples are cut short."
 )
+_EXAMPLE_SCOPE = {
+    "type": "http",
+    "path": "/",
+    "query_string": b"",
+    "headers": [(b"host", b"localhost:7860"), (b"x-session-id", b"example")],
+}
 _SESSION = {"type": "string", "pattern": SESSION_ID_PATTERN}
 _PARAMETERS = {
     "world": ("query", "A world's name, or `all`.", {"type": "string", "examples": ["all"]}),
     "session_id": ("query", "The session that the trainer has reset.", _SESSION),
-    "X-Session-Id": ("header", "Left out: the one session called `default`.", _SESSION),
+    "X-Session-Id": (
+        "header",
+        "Left out: the cookie's, or the latest unnamed one from your address.",
+        _SESSION,
+    ),
     "Idempotency-Key": (
         "header",
         "Repeating the session's latest key repeats its reply and plays nothing.",
         {"type": "string", "maxLength": 255},
+    ),
+    "X-Episode-Position": (
+        "header",
+        "This header of the session's latest reply. If the episode is elsewhere, you get 409.",
+        {"type": "string"},
     ),
 }
 
@@ -51,13 +68,17 @@ def routes(documented: Sequence[Route], base: str) -> list[Route]:
         return built
 
     async def page(_: Call) -> Response:
-        return get_swagger_ui_html(
+        swagger = get_swagger_ui_html(
             openapi_url="openapi.json",
             title=_TITLE,
             swagger_js_url=f"{files}/swagger-ui-bundle.js",
             swagger_css_url=f"{files}/swagger-ui.css",
             swagger_favicon_url=f"{files}/icon.svg",
         )
+        # A relative address would inherit a password from the page's, which `fetch` refuses.
+        address = b"new URL('openapi.json', location.origin + location.pathname).href"
+        html = bytes(swagger.body).replace(b"'openapi.json'", address)
+        return Response(html, media_type="text/html")
 
     return [
         Route("GET", f"{base}/openapi.json", document, "Get the OpenAPI document"),
@@ -104,7 +125,9 @@ async def _document(registry: Registry, routes: Sequence[Route], base: str) -> J
 
 async def _example_reply(route: Route, scratch: Service) -> object:
     try:
-        return await route.handler(Call(scratch, orjson.dumps(route.example or {})))
+        return await route.handler(
+            Call(scratch, HTTPConnection(dict(_EXAMPLE_SCOPE)), orjson.dumps(route.example or {}))
+        )
     except PanchayatError:  # Another package's world may refuse its own example action.
         return _REFUSED
 

@@ -2,13 +2,15 @@
 
 from functools import cache, partial
 
+import orjson
 from fastapi import Response
 from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from api.routes import mcp
+from api.routes.call import Call
 from api.routes.models import Envelope, SplitRequest, StepRequest, TaskRangeRequest, TaskRequest
-from api.routes.routing import Call, Route, challenge, json_response
+from api.routes.routing import Route, challenge, json_response
 from api.routes.wire import reset_envelope, step_envelope
 from environment import __version__
 from environment.core.catalogue import CATALOGUE_SEEDS, catalogue_entry, catalogue_size
@@ -22,21 +24,24 @@ MAX_TASKS_IN_REPLY = 1_000
 
 
 async def reset(world: World, call: Call) -> Json:
-    params = ResetParams.read(call.json(), "reset parameters")
-    return await call.session(world).reset(params, reset_envelope)
+    params = ResetParams.read(await call.json(), "reset parameters")
+    return await call.reset(params, world, reset_envelope)
 
 
 async def step(world: World, call: Call) -> Json:
-    body = call.json()
+    body = await call.json()
     if not isinstance(body, dict) or "action" not in body:
         raise PanchayatError(
             "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
         )
-    return await call.session(world).step(body["action"], step_envelope, key=call.idempotency_key)
+    session = await call.session(world)
+    render = _envelope_with_action if session.expected else step_envelope
+    return await session.step(body["action"], render, key=call.idempotency_key)
 
 
 async def state(world: World, call: Call) -> Json:
-    return await call.session(world).read(Episode.public_state)
+    session = await call.session(world)
+    return await session.read(Episode.public_state)
 
 
 async def health(call: Call) -> Json | Response:
@@ -67,25 +72,30 @@ async def splits(call: Call) -> list[Json]:
 
 
 async def num_tasks(world: World, call: Call) -> Json:
-    return {"num_tasks": catalogue_size(world, SplitRequest.read(call.json()).split)}
+    return {"num_tasks": catalogue_size(world, SplitRequest.read(await call.json()).split)}
 
 
 async def tasks(world: World, call: Call) -> Json:
-    return _page(world, SplitRequest.read(call.json()).split, slice(None))
+    return _page(world, SplitRequest.read(await call.json()).split, slice(None))
 
 
 async def task_range(world: World, call: Call) -> Json:
-    request = TaskRangeRequest.read(call.json())
+    request = TaskRangeRequest.read(await call.json())
     return _page(world, request.split, slice(request.start, request.stop))
 
 
 async def task(world: World, call: Call) -> Json:
-    request = TaskRequest.read(call.json())
+    request = TaskRequest.read(await call.json())
     try:
         return {"task": _entry(world, request.split, request.index)}
     except PanchayatError as error:
         # OpenEnv answers 400 here, though the same index in a reset is a 422.
         raise PanchayatError("bad_index", error.detail) from None
+
+
+def _envelope_with_action(episode: Episode) -> Json:
+    """For a client that keeps its own history, and has no wish to keep the model's reasoning."""
+    return step_envelope(episode) | {"last_action": orjson.Fragment(episode.actions[-1])}
 
 
 def _entry(world: World, split: str, index: int) -> Json:
@@ -139,7 +149,7 @@ def episode_routes(world: World) -> list[Route]:
             body=StepRequest,
             example={"action": world.action_model.example},
             reply=Envelope,
-            parameters=["X-Session-Id", "Idempotency-Key"],
+            parameters=["X-Session-Id", "Idempotency-Key", "X-Episode-Position"],
         ),
         Route(
             "GET",

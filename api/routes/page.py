@@ -6,7 +6,8 @@ from pathlib import Path
 
 from fastapi import Response
 
-from api.routes.routing import Call, Route
+from api.routes.call import Call
+from api.routes.routing import Route
 
 _FOLDER = Path(__file__).parents[1] / "web"
 # Swagger UI, for /docs.

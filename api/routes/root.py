@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 import orjson
 from fastapi import Response
 
-from api.routes import page
+from api.routes import agent, page
+from api.routes.call import Call
 from api.routes.decoding import decode_action
 from api.routes.models import (
+    AgentReply,
     AnyAction,
     BaselineRequest,
     BatchReply,
@@ -21,15 +23,15 @@ from api.routes.models import (
     RolloutRequest,
     RootStepReply,
 )
-from api.routes.routing import Call, Route
+from api.routes.routing import Route
 from api.routes.wire import error_json
 from api.sessions.handle import admit_reset, new_session_id
-from api.work_queue import PARSED_GROWTH
+from api.work_queue import PARSED_GROWTH, SLOW
 from environment import NAME
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, unknown
 from environment.core.json_values import compact
-from environment.core.models import Observation, ResetParams, State
+from environment.core.models import Form, Observation, ResetParams, State
 from environment.core.policies import make_policy, turns
 from environment.core.registry import DEFAULT_TASKS, Registry
 from environment.core.rules import Json
@@ -37,7 +39,6 @@ from environment.core.rules import Json
 T = TypeVar("T")
 ParamsT = TypeVar("ParamsT", bound=ResetParams)
 
-_SLOW_WORK_SIZE = 1_000_000  # A scripted policy's turn, or a slice of a batch, is always heavy.
 _BATCH_SLICE = 64
 _MAX_BATCH_REPLY = 128 * 1024**2
 
@@ -49,7 +50,7 @@ async def status(call: Call) -> Json | Response:
 
 
 async def tasks(call: Call) -> Json:
-    registry, wanted = call.service.registry, call.query.get("world")
+    registry, wanted = call.service.registry, call.request.query_params.get("world")
     if wanted is None:
         return {"tasks": [registry.summary(task_id) for task_id in DEFAULT_TASKS]}
     if wanted != "all" and wanted not in registry.worlds:
@@ -64,45 +65,52 @@ async def tasks(call: Call) -> Json:
 
 
 async def reset(call: Call) -> Json:
-    params = ResetParams.read(call.json(), "reset parameters")
+    params = ResetParams.read(await call.json(), "reset parameters")
     if call.named_session is None:
         params = _seed_0_by_default(params)
-    return await call.session().reset(params, Episode.observation)
+    return await call.reset(params, None, Episode.observation)
 
 
 async def step(call: Call) -> Json:
-    action = decode_action(call.body)
-    return await call.session().step(action, _step_reply, key=call.idempotency_key, forgiving=False)
+    action = await call.decoded(decode_action)
+    session = await call.session()
+    return await session.step(action, _step_reply, key=call.idempotency_key, forgiving=False)
 
 
 async def state(call: Call) -> Json:
-    return await call.session().read(Episode.public_state)
+    session = await call.session()
+    return await session.read(Episode.public_state)
 
 
 async def observe(call: Call) -> Json:
-    return await call.session().read(lambda episode: {"text": episode.text(whole=True)})
+    session = await call.session()
+    return await session.read(lambda episode: {"text": episode.text(whole=True)})
 
 
 async def files(call: Call) -> Json:
-    return await call.session().read(lambda episode: {"files": episode.files()})
+    session = await call.session()
+    return await session.read(lambda episode: {"files": episode.files()})
 
 
 async def grade(call: Call) -> Json:
-    return await call.session().read(_final_grade)
+    session = await call.session()
+    return await session.read(_final_grade)
 
 
 async def fork(call: Call) -> Json:
-    target_id = ForkRequest.read(call.json()).session_id or new_session_id()
-    observation = await call.session().fork(target_id, Episode.observation)
-    return {"session_id": target_id, "observation": observation}
+    target_id = ForkRequest.read(await call.json()).session_id or new_session_id()
+    session = await call.session()
+    position, observation = await session.fork(target_id, Episode.observation)
+    return {"session_id": target_id, "observation": observation, "position": position}
 
 
 async def close(call: Call) -> None:
-    await call.service.shared.drop(call.session().session_id)
+    session = await call.session()
+    await session.close()
 
 
 async def grader(call: Call) -> Json:
-    request = _grader_request(call.json())
+    request = _grader_request(await call.json())
     size = admit_reset(call.service, request, None, len(call.body))
     return await call.service.job_queue.run(
         size, _grade, call.service.registry, request, disconnect=call.disconnect
@@ -110,8 +118,8 @@ async def grader(call: Call) -> Json:
 
 
 async def grader_batch(call: Call) -> Json:
-    episodes, queue = BatchRequest.read(call.json(), "batch").episodes, call.service.job_queue
-    queue.admit(size := _SLOW_WORK_SIZE + len(call.body) * PARSED_GROWTH)
+    episodes, queue = BatchRequest.read(await call.json(), "batch").episodes, call.service.job_queue
+    queue.admit(size := SLOW + len(call.body) * PARSED_GROWTH)
     grades: list[bytes] = []
     # Each slice joins the queue anew, so others get their turns, and it ends with its client.
     for start in range(0, len(episodes), _BATCH_SLICE):
@@ -127,17 +135,17 @@ async def grader_batch(call: Call) -> Json:
 
 
 async def baseline(call: Call) -> Json:
-    request, scores = BaselineRequest.read(call.json()), {}
-    call.service.job_queue.admit(_SLOW_WORK_SIZE)
+    request, scores = BaselineRequest.read(await call.json()), {}
+    call.service.job_queue.admit(SLOW)
     for task_id in dict.fromkeys(request.task_ids):
         params = ResetParams(task_id=task_id, seed=request.seed)
-        _, scores[task_id] = await _play(call, _SLOW_WORK_SIZE, params, request.policy)
+        _, scores[task_id] = await _play(call, SLOW, params, request.policy)
     return scores | {"average": round(fmean(scores.values()), 6)}
 
 
 async def rollout(call: Call) -> Json:
-    request = _seed_0_by_default(RolloutRequest.read(call.json()))
-    size = _SLOW_WORK_SIZE + admit_reset(call.service, request, None, len(call.body))
+    request = _seed_0_by_default(RolloutRequest.read(await call.json()))
+    size = SLOW + admit_reset(call.service, request, None, len(call.body))
     call.service.job_queue.admit(size)
     end, score = await _play(call, size, request, request.policy)
     return {"actions": end.replay()["actions"][end.restored_steps :], "score": score}
@@ -241,7 +249,7 @@ ROUTES = (
         body=AnyAction,
         example=_PLAN,
         reply=RootStepReply,
-        parameters=["X-Session-Id", "Idempotency-Key"],
+        parameters=["X-Session-Id", "Idempotency-Key", "X-Episode-Position"],
     ),
     Route(
         "GET",
@@ -275,6 +283,16 @@ ROUTES = (
         body=ForkRequest,
         example={"session_id": "branch-1"},
         reply=ForkReply,
+        parameters=["X-Session-Id"],
+    ),
+    Route(
+        "POST",
+        "/agent",
+        agent.invite,
+        "Get the addresses to hand to an agent. They last until the session's next reset",
+        body=Form,
+        example={},
+        reply=AgentReply,
         parameters=["X-Session-Id"],
     ),
     Route(

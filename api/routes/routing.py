@@ -5,7 +5,7 @@ reaches the episode; and they return JSON that is partly encoded already.
 """
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -15,53 +15,17 @@ from pydantic import BaseModel
 from starlette.requests import ClientDisconnect
 
 from api.routes.access import check_origin, is_trusted, unauthorized
-from api.routes.decoding import decode
+from api.routes.call import Call
 from api.routes.wire import check_size, error_json, refusal_for
 from api.service import Service
-from api.sessions.handle import DEFAULT_SESSION, SessionHandle, checked_session_id
-from api.work_queue import ClientGoneError, DisconnectWatch, never_disconnects
+from api.sessions.handle import agent_link, checked_session_id
+from api.work_queue import ClientGoneError
 from environment.core.errors import PanchayatError
 from environment.core.rules import Json
-from environment.core.world import World
 
-_MAX_KEY_LENGTH = 255
 _RETRY_AFTER_SECONDS = "1"
 # All that is read from a caller who has shown neither the token nor a live session's id.
 MAX_ANONYMOUS_BODY = 64 * 1024
-
-
-@dataclass(frozen=True, slots=True)
-class Call:
-    service: Service
-    body: bytes = b""
-    headers: Mapping[str, str] = field(default_factory=dict)
-    query: Mapping[str, str] = field(default_factory=dict)
-    trusted: bool = True
-    disconnect: DisconnectWatch = never_disconnects
-
-    def json(self) -> Any:
-        """The body, where none means an empty object."""
-        return decode(self.body) if self.body.strip() else {}
-
-    @property
-    def named_session(self) -> str | None:
-        named = self.query.get("session_id", self.headers.get("x-session-id"))
-        return None if named is None else checked_session_id(named)
-
-    def session(self, world: World | None = None) -> SessionHandle:
-        session_id = self.named_session or DEFAULT_SESSION
-        return SessionHandle(
-            self.service, self.service.shared, session_id, world, len(self.body), self.disconnect
-        )
-
-    @property
-    def idempotency_key(self) -> str | None:
-        key = self.headers.get("idempotency-key") or None
-        if key is not None and len(key) > _MAX_KEY_LENGTH:
-            raise PanchayatError(
-                "bad_parameters", f"An Idempotency-Key has at most {_MAX_KEY_LENGTH} characters."
-            )
-        return key
 
 
 @dataclass(frozen=True)
@@ -85,14 +49,14 @@ def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Re
         headers, settings = request.headers, service.settings
         try:
             check_origin(settings, headers)
-            if trusted := is_trusted(settings.api_token, headers):
-                body = await _read_body(request, settings.max_body_bytes)
+            trusted = is_trusted(settings.api_token, headers)
+            call = Call(service, request, b"", trusted, partial(_until_disconnected, request))
+            if trusted:
+                call.body = await _read_body(request, settings.max_body_bytes)
             elif route.needs_token:
                 raise unauthorized()
-            else:
-                body = await _read_untrusted_body(request, service) if route.body else b""
-            disconnect = partial(_until_disconnected, request)
-            call = Call(service, body, headers, request.query_params, trusted, disconnect)
+            elif route.body:
+                call.body = await _read_untrusted_body(request, call)
             reply = await route.handler(call)
         except PanchayatError as error:
             service.metrics.refused(error.code)
@@ -103,14 +67,18 @@ def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Re
             return Response(status_code=route.empty_status or 204)
         if isinstance(reply, str):
             return Response(reply, media_type="text/plain")
-        return reply if isinstance(reply, Response) else json_response(reply)
+        return (
+            reply
+            if isinstance(reply, Response)
+            else json_response(reply, 200, call.reply_headers())
+        )
 
     return serve
 
 
 async def is_live_session(service: Service, session_id: object) -> bool:
-    """Whether this id can stand in for the token. Anyone could guess the default one."""
-    if session_id in (None, DEFAULT_SESSION):
+    """Whether this id can stand in for the token. Anyone could guess `default`."""
+    if session_id in (None, "default"):
         return False
     return await service.shared.get(checked_session_id(session_id), renew=False) is not None
 
@@ -145,10 +113,11 @@ async def _read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-async def _read_untrusted_body(request: Request, service: Service) -> bytes:
+async def _read_untrusted_body(request: Request, call: Call) -> bytes:
+    service, secret = call.service, call.agent_secret
     limit = service.settings.max_body_bytes
-    named = Call(service, b"", request.headers, request.query_params).named_session
-    if await is_live_session(service, named):
+    is_an_agent = secret and await service.shared.follow(agent_link(secret))
+    if is_an_agent or await is_live_session(service, call.named_session):
         return await _read_body(request, limit)
     try:
         # A session may yet be named in the body.

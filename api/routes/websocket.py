@@ -9,8 +9,9 @@ from starlette.types import Message
 
 from api.routes import mcp
 from api.routes.access import check_origin, is_trusted, unauthorized
-from api.routes.decoding import decode
-from api.routes.routing import Call, refusal
+from api.routes.call import Call
+from api.routes.decoding import decode, decode_apart
+from api.routes.routing import refusal
 from api.routes.wire import check_size, refusal_for, reset_envelope, step_envelope
 from api.service import Service
 from api.sessions.handle import SessionHandle, new_session_id
@@ -37,7 +38,7 @@ class _Inbox:
         return frame or await self._socket.receive()
 
     async def until_disconnected(self) -> None:
-        self._ahead = await self.receive()
+        self._ahead = self._ahead or await self._socket.receive()
         if self._ahead["type"] != "websocket.disconnect":
             await never_disconnects()
 
@@ -47,7 +48,7 @@ async def serve(world: World, service: Service, socket: WebSocket) -> None:
         check_origin(service.settings, socket.headers)
         if not is_trusted(service.settings.api_token, socket.headers):
             raise unauthorized()
-        named = Call(service, b"", socket.headers, socket.query_params).named_session
+        named = Call(service, socket).named_session
     except PanchayatError as error:
         service.metrics.refused(error.code)
         await socket.send_denial_response(refusal(error, {}))
@@ -60,7 +61,7 @@ async def serve(world: World, service: Service, socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect, ClientGoneError):
         try:
             await socket.accept()
-            while await _answer_next(socket, inbox, session, world):
+            while await _answer_next(socket, inbox, session, world, named is not None):
                 pass
         finally:
             if named is None:
@@ -69,28 +70,34 @@ async def serve(world: World, service: Service, socket: WebSocket) -> None:
 
 
 async def _answer_next(
-    socket: WebSocket, inbox: _Inbox, session: SessionHandle, world: World
+    socket: WebSocket, inbox: _Inbox, session: SessionHandle, world: World, is_named: bool
 ) -> bool:
     """False once the client has said `close`. A function of its own, so that an idle socket
     holds on to no message."""
     frame = await inbox.receive()
     if frame["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
-    text = frame.get("text")
-    session.request_bytes = len(frame["bytes"] if text is None else text.encode())
+    sent = frame["bytes"] if frame.get("text") is None else frame["text"].encode()
+    session.request_bytes, session.position = len(sent), None
     try:
-        check_size(session.request_bytes, session.service.settings.max_body_bytes)
-        reply = await _reply(session, world, decode(frame["bytes"] if text is None else text))
+        check_size(len(sent), session.service.settings.max_body_bytes)
+        message = await decode_apart(session.service, decode, sent, session.disconnect)
+        session.expected = message.get("position") if isinstance(message, dict) else None
+        reply = await _reply(session, world, message)
     except PanchayatError as error:
         session.service.metrics.refused(error.code)
         code = refusal_for(error.code).socket_code
+        session.position = None
         reply = "error", {"message": error.detail, "code": code, "cause": error.code}
     if reply is None:
         return False
     # Let the other waiting messages be played first. Replies then leave together, and the CPU's
     # caches are not emptied by a trip through the network stack between every two episodes.
     await asyncio.sleep(0)
-    await socket.send_text(orjson.dumps({"type": reply[0], "data": reply[1]}).decode())
+    fields = {"type": reply[0], "data": reply[1]}
+    if is_named and session.position:
+        fields["position"] = session.position
+    await socket.send_text(orjson.dumps(fields).decode())
     return True
 
 
@@ -138,6 +145,7 @@ async def _step(session: SessionHandle, world: World, action: object) -> Json:
         case _:
             return await session.step(action, step_envelope)
     if envelope is None:
-        stored = await session.store.get(session.session_id)
-        envelope = {"reward": 0.0, "done": stored is not None and stored.finished}
+        envelope = {"reward": 0.0, "done": False}
+        with suppress(PanchayatError):  # The tools can be listed before any reset.
+            envelope["done"] = await session.read(lambda episode: episode.done)
     return envelope | {"observation": observation}

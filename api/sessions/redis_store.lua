@@ -1,140 +1,149 @@
 -- Every operation on the shared sessions. Redis runs a script whole, so each one is atomic.
 --
+-- A session is one hash, so eviction takes all of it or none. The other keys only keep count.
 -- A Redis at its maxmemory refuses a script only if its first write could add data. So whatever
--- must work there (freeing, renewing, an ordinary step) starts with a deletion.
-local records, revisions, step_keys = 'panchayat:records', 'panchayat:revisions', 'panchayat:keys'
-local sizes, total_size = 'panchayat:sizes', 'panchayat:total_size'
-local last_used, finished = 'panchayat:last_used', 'panchayat:finished'
+-- must work there (freeing, renewing, an ordinary step) starts with a write that adds none.
+local session, finished = KEYS[1], KEYS[6]
 local operation, id = ARGV[1], ARGV[2]
-local max_sessions, max_size, idle_seconds = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
-local BATCH, NO_LIST = 2000, -1
+local max_sessions, max_size, idle_seconds, park_after, max_parked = unpack(cjson.decode(ARGV[3]))
+local BATCH = 2000
 
 -- Redis's clock, because the servers' own may differ.
 local time = redis.call('TIME')
 local now = time[1] + time[2] / 1e6
 
-local function actions_of(session)
-  return 'panchayat:actions:' .. session
+-- A ledger has sessions by their last use, and their sizes, with the total under ''.
+local stored = {order = KEYS[2], sizes = KEYS[3]}
+local live = {order = KEYS[4], sizes = KEYS[5]}
+
+local function size_in(ledger, member)
+  return tonumber(redis.call('HGET', ledger.sizes, member) or 0)
 end
 
-local function size_of(session)
-  return tonumber(redis.call('HGET', sizes, session) or 0)
+local function strike(ledger, member)
+  local size = size_in(ledger, member)
+  redis.call('ZREM', ledger.order, member)
+  redis.call('HDEL', ledger.sizes, member)
+  if size > 0 then redis.call('HINCRBY', ledger.sizes, '', -size) end
 end
 
-local function size_of_all()
-  return tonumber(redis.call('GET', total_size) or 0)
+local function enter(ledger, size, used)
+  redis.call('ZADD', ledger.order, used, id)
+  redis.call('HINCRBY', ledger.sizes, '', size - size_in(ledger, id))
+  redis.call('HSET', ledger.sizes, id, size)
 end
 
-local function remove(session)
-  local size = size_of(session)
-  redis.call('DEL', actions_of(session))
-  for _, hash in ipairs({records, revisions, step_keys, sizes}) do redis.call('HDEL', hash, session) end
-  for _, set in ipairs({last_used, finished}) do redis.call('ZREM', set, session) end
-  if size > 0 then redis.call('DECRBY', total_size, size) end
+local function forget(member)
+  redis.call('ZREM', finished, member)
+  strike(stored, member)
+  strike(live, member)
 end
 
-local function remove_up_to(set, moment)
-  for _, session in ipairs(redis.call('ZRANGEBYSCORE', set, '-inf', moment, 'LIMIT', 0, BATCH)) do
-    remove(session)
-  end
+local function up_to(set, moment, count)
+  return redis.call('ZRANGEBYSCORE', set, '-inf', moment, 'LIMIT', 0, count)
 end
 
-local function renew()
-  redis.call('ZREM', last_used, id)
-  redis.call('ZADD', last_used, now, id)
-end
-
--- Must come before any other write. A full Redis loses its finished sessions here.
+-- Must come before any other write.
 local function out_of_memory()
-  local reply = redis.pcall('INCRBY', total_size, 0)
+  local reply = redis.pcall('HINCRBY', stored.sizes, '', 0)
   if type(reply) ~= 'table' then return false end
   if not string.find(reply.err, 'OOM') then error(reply) end
-  remove_up_to(finished, now)
   return true
 end
 
--- Drops no finished session unless that makes enough room.
-local function make_room(growth)
-  local is_new = size_of(id) == 0
-  local sessions_over = is_new and redis.call('ZCARD', last_used) + 1 - max_sessions or 0
-  local bytes_over = size_of_all() + growth - max_size
-  local victims, offset = {}, 0
-  while #victims < sessions_over or bytes_over > 0 do
-    local victim = redis.call('ZRANGEBYSCORE', finished, '-inf', now, 'LIMIT', offset, 1)[1]
-    if not victim then return false end
-    if victim ~= id then
-      table.insert(victims, victim)
-      bytes_over = bytes_over - size_of(victim)
-    end
-    offset = offset + 1
+-- Sizes whose sessions were evicted from the ledger would be counted for ever.
+local function mend_ledgers()
+  for _, ledger in ipairs({stored, live}) do
+    if redis.call('EXISTS', ledger.order) == 0 then redis.call('DEL', ledger.sizes) end
   end
-  for _, victim in ipairs(victims) do remove(victim) end
-  return true
 end
 
-local function is_live()
-  local used = redis.call('ZSCORE', last_used, id)
-  return used and now - used < idle_seconds
+local function fits(size)
+  local held = size_in(live, id)
+  if held == 0 and redis.call('ZCARD', live.order) >= max_sessions then return false end
+  return size <= held or size_in(live, '') + size - held <= max_size
 end
 
--- The length of the list of actions. A record in format 1 has none, whatever an earlier one left.
-local function listed(known_actions)
-  return known_actions == NO_LIST and NO_LIST or redis.call('LLEN', actions_of(id))
+local function make_room(size)
+  while size <= max_size and not fits(size) do
+    local spare = up_to(live.order, now - park_after, 1)[1]
+    if not spare then break end
+    strike(live, spare)
+  end
+  return fits(size)
+end
+
+local function renew_session()
+  redis.call('PEXPIRE', session, math.ceil(idle_seconds * 1000))
+end
+
+local function revision()
+  return redis.call('HGET', session, 'revision') or '0'
 end
 
 if operation == 'get' then
-  -- Sends only what the caller lacks: the record if it is another, and the actions after its own.
-  local known_id, known_actions, renews = ARGV[6], tonumber(ARGV[7]), ARGV[8] == '1'
-  if not is_live() then return false end
-  if renews then renew() end
-  local record_id = redis.call('HGET', revisions, id)
-  local same = record_id == known_id and listed(known_actions) >= known_actions
-  if same and listed(known_actions) == known_actions then return 'current' end
-  return {
-    record_id,
-    not same and redis.call('HGET', records, id),
-    redis.call('LRANGE', actions_of(id), same and known_actions or 0, -1),
-    redis.call('HGET', step_keys, id),
-    size_of(id),
-  }
+  -- Sends only what the caller lacks.
+  local known_revision, known_steps, renews = ARGV[4], tonumber(ARGV[5]), ARGV[6] == '1'
+  if revision() == '0' then return false end
+  if renews then
+    renew_session()
+    redis.call('ZADD', stored.order, 'XX', now, id)
+    if not redis.call('ZSCORE', finished, id) then redis.call('ZADD', live.order, 'XX', now, id) end
+  end
+  if revision() == known_revision then return 'current' end
+  local reply = redis.call('HMGET', session, 'revision', 'start', 'position', 'key', 'agent')
+  for step = known_steps + 1, tonumber(redis.call('HGET', session, 'steps') or 0) do
+    table.insert(reply, redis.call('HGET', session, step))
+  end
+  return reply
 
 elseif operation == 'put' then
-  -- With no record, the actions are appended. With one, they replace those that were there.
-  local known_id, known_actions, record_id, record = ARGV[6], tonumber(ARGV[7]), ARGV[8], ARGV[9]
-  local size, ordinary, step_key, grace = tonumber(ARGV[10]), ARGV[11] == '1', ARGV[12], ARGV[13]
-  local FIRST_ACTION = 14
-  if known_id ~= '' and not (is_live() and redis.call('HGET', revisions, id) == known_id
-      and listed(known_actions) == known_actions) then
-    return 'changed'
+  -- The arguments end with the fields to set. A new `start` replaces all that was there.
+  local expected, needs_room, is_finished = ARGV[4], ARGV[5] == '1', ARGV[6] == '1'
+  local record_size, live_size, FIRST_FIELD = tonumber(ARGV[7]), tonumber(ARGV[8]), 9
+  if expected ~= '' and expected ~= revision() then return 'changed' end
+  if needs_room and out_of_memory() then return 'out of memory' end
+  mend_ledgers()
+  if needs_room and not make_room(live_size) then return 'full' end
+  local next_revision = string.format('%.0f', math.max(now * 1e6, revision() + 1))
+  redis.call('ZREM', finished, id)
+  if is_finished then redis.call('ZADD', finished, now, id) end
+  if live_size > 0 and (size_in(live, id) > 0 or make_room(live_size)) then
+    enter(live, live_size, is_finished and 0 or now)
+  else
+    strike(live, id)
   end
-  if not ordinary then
-    if out_of_memory() then return 'out of memory' end
-    remove_up_to(last_used, now - idle_seconds)
-    if size > size_of(id) and not make_room(size - size_of(id)) then return 'full' end
-  end
-  renew()
-  if record ~= '' then
-    redis.call('DEL', actions_of(id))
-    redis.call('HSET', records, id, record)
-    redis.call('HSET', revisions, id, record_id)
-  end
-  for index = FIRST_ACTION, #ARGV do redis.call('RPUSH', actions_of(id), ARGV[index]) end
-  redis.call('HSET', step_keys, id, step_key)
-  if size ~= size_of(id) then
-    redis.call('INCRBY', total_size, size - size_of(id))
-    redis.call('HSET', sizes, id, size)
-  end
-  if grace == '' then redis.call('ZREM', finished, id) else redis.call('ZADD', finished, now + grace, id) end
-  return 'stored'
+  enter(stored, record_size, now)
+  if ARGV[FIRST_FIELD] == 'start' then redis.call('DEL', session) end
+  for index = FIRST_FIELD, #ARGV, 2 do redis.call('HSET', session, ARGV[index], ARGV[index + 1]) end
+  redis.call('HSET', session, 'revision', next_revision)
+  renew_session()
+  return next_revision
 
 elseif operation == 'drop' then
-  remove(id)
+  redis.call('DEL', session)
+  forget(id)
 
 elseif operation == 'check' then
   return out_of_memory() and 'out of memory' or 'ready'
 
 elseif operation == 'sweep' then
-  out_of_memory()
-  remove_up_to(last_used, now - idle_seconds)
-  return {redis.call('ZCARD', last_used), size_of_all()}
+  -- A script may touch only the keys that it was given, so the caller deletes those that are lost.
+  local lost = out_of_memory() and up_to(finished, now - park_after, BATCH) or {}
+  mend_ledgers()
+  for _, member in ipairs(lost) do forget(member) end
+  for _, member in ipairs(up_to(stored.order, now - idle_seconds, BATCH)) do forget(member) end
+  local rank = 0
+  while #lost < BATCH and size_in(stored, '') > size_in(live, '') + max_parked do
+    local member = redis.call('ZRANGE', stored.order, rank, rank)[1]
+    if not member then break end
+    if size_in(live, member) > 0 then
+      rank = rank + 1
+    else
+      forget(member)
+      table.insert(lost, member)
+    end
+  end
+  local count = redis.call('ZCARD', live.order)
+  return {lost, count, size_in(live, ''), math.max(0, redis.call('ZCARD', stored.order) - count)}
 end

@@ -115,7 +115,7 @@ class Episode:
             common["based_on"] = self.task.based_on
         seen = common | self.rules.observe(self.state, self.done) | {"episode_done": self.done}
         if how_to_act := self._how_to_act():
-            seen["message"] = f"{how_to_act}\n{seen['message']}"
+            seen["message"] = f"{how_to_act}\n\n{seen['message']}"
         return seen
 
     def text(self, *, whole: bool) -> str:
@@ -143,6 +143,10 @@ class Episode:
     def final_grade(self) -> Grade:
         """The grade if the episode ends here."""
         return self.rules.grade(self.state, True)
+
+    def final_reward(self) -> float:
+        """All that the episode pays if it ends here."""
+        return self._final_reward(self.final_grade())
 
     def final_grade_json(self) -> Json:
         """With its explanation, and the reward of a mode that pays something else."""

@@ -28,6 +28,10 @@ DEFAULT_TASKS = ("easy", "medium", "hard")
 _RESERVED_WORLDS = ("all", "docs", "web")
 
 
+def fresh_seed() -> int:
+    return secrets.randbits(53)
+
+
 class Registry:
     """`tasks` has the newest version of each task. `refusals` says what could not be added."""
 
@@ -195,7 +199,7 @@ class Registry:
         return CaseKey(
             home.newest[0].id if params.task_id is None else params.task_id,
             params.split,
-            secrets.randbits(53) if params.seed is None else params.seed,
+            fresh_seed() if params.seed is None else params.seed,
         )
 
     def _seal_for(self, task: Task, params: ResetParams) -> Seal | None:

@@ -9,7 +9,8 @@ import re
 import uuid
 from collections.abc import Generator, Mapping
 from contextlib import suppress
-from typing import Any, TypeVar
+from itertools import count
+from typing import Any, NamedTuple, TypeVar
 
 import httpx
 import orjson
@@ -18,6 +19,7 @@ from environment.core.actions import as_json
 from environment.core.errors import PanchayatError
 from environment.core.json_values import plain
 from environment.core.models import ResetParams, State, TextObservation
+from environment.core.registry import fresh_seed
 from environment.core.rules import Json
 from environment.core.task import Task
 from environment.core.world import World
@@ -26,12 +28,23 @@ from panchayat._client.settings import registry
 
 T = TypeVar("T")
 Operation = Generator[httpx.Request | float, httpx.Response | httpx.RequestError | None, T]
+# A reply, and the position at which it left the episode.
+_Answer = tuple[Any, str | None]
 
+_POSITION = "X-Episode-Position"
 _TOKEN = re.compile("[!-~]+")
 _HEADER = re.compile("[!-~]([ -~]*[!-~])?")
 _RETRIED_STATUSES = {429, 502, 503, 504}
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 10.0
 _JITTER = random.SystemRandom()  # Leaves the user's seeded `random` alone.
+
+
+class _History(NamedTuple):
+    """What rebuilds the episode on a server that has lost it, and where that should lead."""
+
+    params: Json
+    played: tuple[Any, ...]
+    position: str | None
 
 
 class RemoteSession:
@@ -45,6 +58,7 @@ class RemoteSession:
         self._defaults, self._retries, self._headers = defaults, retries, headers
         self._id = str(uuid.uuid4())
         self._task: Task | None = None
+        self._history = _History({}, (), None)
         self._held = False
         self.observation: Any = None
 
@@ -55,44 +69,49 @@ class RemoteSession:
         checked = ResetParams.read(reset_params(self._defaults, given), "reset parameters")
         task_id = checked.task_id or self._defaults["task_id"]
         world = registry().world_of((yield from self._task_like(task_id)).id)
-        body = checked.model_dump(exclude={"actions"}, exclude_unset=True)
-        body["actions"] = [as_json(action) for action in checked.actions]
+        params = checked.model_dump(exclude={"actions"}, exclude_unset=True)
+        params["actions"] = [as_json(action) for action in checked.actions]
+        if checked.seed is None and checked.index is None:
+            params["seed"] = fresh_seed()  # Drawn here, so that the reset can be repeated.
         self._held = True
-        encoded = json.dumps(body, default=plain).encode()
-        reply = yield from self._call("POST", f"/{world.name}/reset", encoded)
+        reply, position = yield from self._call("POST", f"/{world.name}/reset", params)
         # With `index`, only the reply tells the task.
         task_id = reply["observation"]["task_id"]
         self._task = yield from self._task_like(task_id, checked.task_version)
+        self._history = _History(params, (), position)
         return self._show(reply)
 
     def step(self, action: Any) -> Operation[Step]:
-        world, body = self.world, orjson.dumps({"action": as_json(action)})
-        key = {"Idempotency-Key": str(uuid.uuid4())}
-        reply = yield from self._call("POST", f"/{world.name}/step", body, key)
+        sent = as_json(action)
+        reply, position = yield from self._in_episode(
+            "POST", f"/{self.world.name}/step", {"action": sent}
+        )
+        params, played, _ = self._history
+        self._history = _History(params, (*played, reply.get("last_action", sent)), position)
         return Step(self._show(reply), reply["reward"], reply["done"], reply["metadata"])
 
     def observe(self) -> Operation[str]:
-        self._live_task()
-        return str((yield from self._call("GET", "/observe"))["text"])
+        reply, _ = yield from self._in_episode("GET", "/observe")
+        return str(reply["text"])
 
     def files(self) -> Operation[dict[str, str]]:
-        self._live_task()
-        return dict((yield from self._call("GET", "/files"))["files"])
+        reply, _ = yield from self._in_episode("GET", "/files")
+        return dict(reply["files"])
 
     def state(self) -> Operation[State]:
-        model = self._live_task().rules.state_model
-        return model.model_validate((yield from self._call("GET", "/state")))
+        reply, _ = yield from self._in_episode("GET", "/state")
+        return self._live_task().rules.state_model.model_validate(reply)
 
     def grade(self) -> Operation[Json]:
-        self._live_task()
-        grade: Json = yield from self._call("GET", "/grade")
-        del grade["grader_score"]
-        return grade
+        reply, _ = yield from self._in_episode("GET", "/grade")
+        return {name: value for name, value in reply.items() if name != "grader_score"}
 
     def fork_into(self, branch: "RemoteSession") -> Operation[None]:
-        branch._task = self._live_task()
-        reply = yield from self._call("POST", "/fork", orjson.dumps({"session_id": branch._id}))
-        branch._held = True
+        reply, _ = yield from self._in_episode("POST", "/fork", {"session_id": branch._id})
+        params, played, _ = self._history
+        params = params | {"actions": [*params["actions"], *played]}
+        branch._task, branch._held = self._task, True
+        branch._history = _History(params, (), reply.get("position"))
         branch._show(reply)
 
     def close(self) -> Operation[None]:
@@ -120,7 +139,8 @@ class RemoteSession:
     def _task_like(self, task_id: str, version: int | None = None) -> Operation[Task]:
         """A task of this process with the same rules. The server may have task files of its own."""
         if task_id not in registry().tasks:
-            for task in (yield from self._call("GET", "/tasks?world=all"))["tasks"]:
+            reply, _ = yield from self._call("GET", "/tasks?world=all")
+            for task in reply["tasks"]:
                 if task["task_id"] == task_id and task.get("based_on") in registry().tasks:
                     return registry().find(task["based_on"])
                 if task["task_id"] == task_id:
@@ -132,18 +152,50 @@ class RemoteSession:
         versions = {task.version: task for task in registry().versions(task_id)}
         return versions.get(version or -1, registry().find(task_id))
 
+    def _in_episode(self, method: str, path: str, body: Json | None = None) -> Operation[_Answer]:
+        """A call that says where the episode should be, and puts it there again if it is not."""
+        self._live_task()
+        for rebuilds in count():
+            try:
+                if rebuilds and not (yield from self._rebuild()):
+                    break
+                return (yield from self._call(method, path, body, self._history.position))
+            except PanchayatError as error:
+                if error.code != "stale_session" or rebuilds > self._retries:
+                    raise
+            if rebuilds:
+                yield _pause(rebuilds, None)
+        raise PanchayatError(
+            "stale_session",
+            "The server lost this episode, and now plays it in another way: its release or its "
+            "task has changed. Reset to start another.",
+        )
+
+    def _rebuild(self) -> Operation[bool]:
+        """Whether the history led to the same place. Steps are played singly, to be paid alike."""
+        params, played, wanted = self._history
+        _, position = yield from self._call("POST", f"/{self.world.name}/reset", params)
+        for action in played:
+            path, body = f"/{self.world.name}/step", {"action": action}
+            _, position = yield from self._call("POST", path, body, position)
+        return position == wanted
+
     def _call(
         self,
         method: str,
         path: str,
-        body: bytes | None = None,
-        headers: Json | None = None,
+        body: Json | None = None,
+        position: str | None = None,
         retries: int | None = None,
-    ) -> Operation[Any]:
-        """Every call is safe to repeat: a step carries a key, and the rest are idempotent."""
+    ) -> Operation[_Answer]:
+        """Every call is safe to repeat: a step by its key, and the rest are idempotent."""
         sent = self._headers.copy()
-        sent.update({"X-Session-Id": self._id, **(headers or {})})
-        request = httpx.Request(method, self._url + path, content=body, headers=sent)
+        sent.update({"X-Session-Id": self._id, "Idempotency-Key": str(uuid.uuid4())})
+        if position is not None:
+            sent[_POSITION] = position
+        text = "" if body is None else json.dumps(body, ensure_ascii=False, default=plain)
+        content = text.encode(errors="replace")
+        request = httpx.Request(method, self._url + path, content=content, headers=sent)
         outcome = yield request
         for attempt in range(self._retries if retries is None else retries):
             if isinstance(outcome, httpx.Response) and outcome.status_code not in _RETRIED_STATUSES:
@@ -153,7 +205,7 @@ class RemoteSession:
         if not isinstance(outcome, httpx.Response):
             address = request.url.netloc.decode()
             raise PanchayatError("unreachable", f"No reply from {address}: {outcome!r}.")
-        return _read(outcome)
+        return _read(outcome), outcome.headers.get(_POSITION)
 
 
 def common_headers(token: str | None, given: Mapping[str, str]) -> httpx.Headers:

@@ -32,8 +32,9 @@ def connect(
     """An environment on a server, in a session of its own. Nothing is sent until `reset`.
 
     A request that times out, or finds the server full or away, is tried `retries` more times
-    and never plays twice. `token` defaults to PANCHAYAT_API_TOKEN. `headers` go with every
-    request, for a gateway in front of the server. `defaults` are reset parameters for every reset.
+    and never plays twice. An episode that the server has lost is rebuilt from its history.
+    `token` defaults to PANCHAYAT_API_TOKEN. `headers` go with every request, for a gateway in
+    front of the server. `defaults` are reset parameters for every reset.
     """
     session = _session(url, {"task_id": task_id, **defaults}, retries, token, headers)
     return _RemoteEnv(session, timeout)

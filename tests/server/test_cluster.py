@@ -1,9 +1,11 @@
 """Several processes on one Redis, and what happens when they die."""
 
+import asyncio
 import json
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Barrier, Event, Semaphore
@@ -13,14 +15,16 @@ import pytest
 from redis import Redis
 
 import panchayat
+from api.sessions import redis_store
+from api.sessions.record import Session, position_after
+from api.sessions.store import Limits
 from tests.playing import REGISTRY, actions_of, as_sent, start, trajectory
 from tests.server.proxy import nginx
 from tests.serving import redis, refusal, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
-MAKE_IDLE = """redis.call('ZREM', 'panchayat:last_used', ARGV[1])
-redis.call('ZADD', 'panchayat:last_used', 0, ARGV[1])"""
-SAMPLES = Path(__file__).with_name("stored_sessions")
+FINISHED_LONG_AGO = """redis.call('ZREM', 'panchayat:ended', ARGV[1])
+redis.call('ZADD', 'panchayat:ended', 0, ARGV[1])"""
 
 
 @pytest.fixture(scope="module")
@@ -33,17 +37,6 @@ def store(tmp_path_factory):
 def pair(store):
     with serving(store_url=store.url) as one, serving(store_url=store.url) as other:
         yield one, other
-
-
-def overwrite(store, session_id, record, actions=(), key=None):
-    with Redis.from_url(store.url) as client:
-        client.hset("panchayat:records", session_id, json.dumps(record))
-        client.hset("panchayat:revisions", session_id, uuid.uuid4().hex)
-        client.hset("panchayat:keys", session_id, key or "")
-        if actions:  # A server that writes format 1 leaves an earlier episode's list behind.
-            client.delete(f"panchayat:actions:{session_id}")
-        for action in actions:
-            client.rpush(f"panchayat:actions:{session_id}", json.dumps(action))
 
 
 @pytest.mark.parametrize("task_id", REGISTRY.tasks)
@@ -90,28 +83,9 @@ def test_steps_that_race_across_servers_are_each_played_once(pair, session_id):
             assert sorted(reply["observation"]["step_number"] for reply in replies) == expected
 
 
-@pytest.mark.parametrize("sample", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
-def test_sessions_stored_by_any_release_go_on_at_their_version(pair, store, session_id, sample):
-    """The samples are one session. From format 2 they hold the list and the key beside it too."""
-    stored = json.loads(sample.read_text())
-    replay = json.loads((SAMPLES / "format_1.json").read_text())["replay"]
-    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
-        one.post("/reset", json={"actions": [{}]})
-        overwrite(store, session_id, **(stored if "record" in stored else {"record": stored}))
-        for http in (one, other):
-            assert http.get("/state").json()["replay"] == replay
-        again = {"Idempotency-Key": "step-2"}
-        repeated = one.post("/step", json=replay["actions"][-1], headers=again)
-        assert repeated.json()["observation"]["step_number"] == 2
-        last = one.post("/village/step", json={"action": {}}).json()
-        assert other.get("/state").json()["replay"] == replay | {
-            "actions": [*replay["actions"], {}]
-        }
-    expected = start(**replay | {"actions": replay["actions"][:1]}).step(PLAN).step({})
-    assert (last["reward"], expected.task.version) == (expected.outcome().reward, 1)
-
-
-def test_a_step_sends_redis_its_own_reply_and_no_earlier_one(pair, store, session_id):
+def test_what_is_sent_to_redis_grows_with_neither_reasoning_nor_earlier_steps(
+    pair, store, session_id
+):
     with (
         pair[0].http(session_id) as one,
         pair[1].http(session_id) as other,
@@ -120,30 +94,80 @@ def test_a_step_sends_redis_its_own_reply_and_no_earlier_one(pair, store, sessio
         one.post("/reset", json={"task_id": "permit_hard"})
         before = client.info("stats")
         for http in [one, other] * 20:
-            assert http.post("/permits/step", json={"action": "hm " * 3000}).is_success
+            reply = f'<think>{"hm " * 10_000}</think>{{"action": "pay_fee"}}'
+            assert http.post("/permits/step", json={"action": reply}).is_success
         after = client.info("stats")
         for traffic in ("total_net_input_bytes", "total_net_output_bytes"):
-            assert after[traffic] - before[traffic] < 1.5 * 40 * 9000
+            assert after[traffic] - before[traffic] < 40 * 2000
         one.delete("/session")
         assert not client.keys(f"*{session_id}*")
 
 
 @pytest.mark.parametrize(
-    ("change", "cause"),
+    ("old", "new", "cause"),
     [
-        ({"replay": {"task_id": "hard", "task_version": 0, "seed": 1, "actions": []}}, "version"),
-        ({"replay": {"task_id": "retired", "seed": 1, "actions": []}}, "Unknown task"),
-        ({"format_version": 99}, "later release"),
+        (b'"task_version":', b'"task_version":9', "version"),
+        (b'"easy"', b'"retired"', "Unknown task"),
+        (b'"format_version":', b'"format_version":9', "later release"),
     ],
 )
-def test_a_record_that_cannot_be_rebuilt_is_an_error(pair, store, session_id, change, cause):
-    with pair[0].http(session_id) as http:
+def test_a_record_that_cannot_be_rebuilt_is_an_error(pair, store, session_id, old, new, cause):
+    with pair[0].http(session_id) as http, Redis.from_url(store.url) as client:
         http.post("/reset")
-        overwrite(store, session_id, json.loads((SAMPLES / "format_1.json").read_text()) | change)
+        key = f"panchayat:session:{session_id}"
+        changed = client.hget(key, "start").replace(old, new)
+        client.hset(key, mapping={"start": changed, "position": position_after("", [changed])})
+        client.hincrby(key, "revision")
         refused = http.post("/step", json=PLAN)
         assert (refused.status_code, refused.json()["code"]) == (409, "stale_session")
         assert cause in refused.json()["detail"]
         assert http.post("/reset").is_success
+
+
+@pytest.mark.parametrize("field", ["1", "2", "steps", "start"])
+def test_a_record_with_a_part_missing_is_never_played(pair, store, session_id, field):
+    with pair[0].http(session_id) as one, pair[1].http(session_id) as other:
+        one.post("/reset", json={"actions": [PLAN]})
+        one.post("/step", json={})
+        with Redis.from_url(store.url) as client:
+            assert client.hdel(f"panchayat:session:{session_id}", field)
+        assert refusal(other.post("/step", json={})) == (409, "stale_session")
+
+
+def test_the_script_touches_only_the_keys_that_it_declares(pair, store, session_id):
+    with pair[0].http(session_id) as http, Redis.from_url(store.url) as client:
+        with client.monitor() as monitor:
+            http.post("/reset")
+            http.post("/step", json={"finalize": True})
+            http.get("/metrics")
+            http.delete("/session")
+            client.echo("end")
+            commands = list(takewhile(lambda c: c["command"] != "ECHO end", monitor.listen()))
+    touched = 0
+    for command in commands:
+        name, *words = command["command"].split()
+        if name == "EVALSHA":
+            declared = words[2 : 2 + int(words[1])]
+        elif command["client_type"] == "lua" and words:
+            assert words[0] in declared
+            touched += 1
+    assert touched > 20
+
+
+def test_redis_keeps_parked_sessions_up_to_their_cap(tmp_path, monkeypatch):
+    session = Session.of(start("easy"))
+    monkeypatch.setattr(redis_store, "PARKED_BYTES", 2 * session.record_size)
+
+    async def scenario(url):
+        shared = redis_store.RedisStore(url, Limits(9, 10**9, 100), REGISTRY)
+        for name in "abc":
+            await shared.put(name, session.parked())
+        usage, kept = await shared.sweep(), [bool(await shared.get(name)) for name in "abc"]
+        await shared.close()
+        return usage.parked, kept
+
+    with redis(tmp_path) as store:
+        assert asyncio.run(scenario(store.url)) == (2, [False, True, True])
 
 
 def test_several_workers_share_sessions_and_metrics(store):
@@ -179,17 +203,17 @@ def test_a_full_redis_refuses_new_sessions_finishes_the_old_and_recovers(tmp_pat
         running, closed, idle, new = (stack.enter_context(server.http(name)) for name in "abcd")
         for http in (running, closed, idle):
             http.post("/reset")
-            http.post("/village/step", json={"action": "x" * 1_500_000})
+            assert http.post("/step", json={"verify": ["x" * 150] * 10_000}).is_success
         client.config_set("maxmemory", client.info("memory")["used_memory"] - 3_500_000)
 
         assert refusal(new.post("/reset")) == refusal(new.get("/ready")) == (503, "server_full")
-        assert refusal(idle.post("/step", json={"pm_awas_allocation": ["x" * 99_000]}))[0] == 503
+        assert refusal(idle.post("/step", json={"pm_awas_allocation": ["F001"] * 9_000}))[0] == 503
         assert running.post("/step", json=PLAN).is_success
         assert running.get("/grade").json()["total_reward"] > 0
         assert closed.delete("/session").status_code == 204
-        client.eval(MAKE_IDLE, 0, "c")
-        wait_until(lambda: server.metric("panchayat_redis_sessions") == 1)
+        assert client.pexpire("panchayat:session:c", 1)
         assert running.post("/step", json={}).json()["done"]
+        client.eval(FINISHED_LONG_AGO, 0, "a")
 
         wait_until(lambda: new.get("/ready").is_success)
         assert new.post("/reset").is_success
@@ -211,7 +235,7 @@ def test_after_a_failover_the_server_finds_the_new_primary(tmp_path):
         http = stack.enter_context(server.http("patient"))
         http.post("/reset")
         http.post("/step", json=PLAN)
-        wait_until(lambda: new.llen("panchayat:actions:patient") == 1)
+        wait_until(lambda: new.hget("panchayat:session:patient", "steps") == b"1")
 
         new.replicaof("NO", "ONE")
         old.replicaof("127.0.0.1", stores["new"].port)
@@ -254,7 +278,7 @@ def test_killing_one_of_two_servers_behind_nginx_loses_and_repeats_nothing(store
     together, stepped, killed = Barrier(episodes + 1, timeout=200), Semaphore(0), Event()
 
     def play(seed):
-        actions = [{"mgnrega_allocation": {"F001": 1 + seed % 20}}, f"step 2 of {seed}", {}]
+        actions = [{"mgnrega_allocation": {"F001": 1 + seed % 20}}, {"pm_awas_allocation": []}, {}]
         with panchayat.connect(front.url, "easy", retries=12) as env:
             env.reset(seed=seed)
             together.wait()  # All have begun,

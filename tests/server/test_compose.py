@@ -48,6 +48,7 @@ def test_every_setting_in_the_root_env_file_reaches_both_servers(services, tmp_p
     found = services(PANCHAYAT_SESSION_TTL=9)
     for server in (found["server1"], found["server2"]):
         assert server["environment"] == given | {
+            "FORWARDED_ALLOW_IPS": "*",
             "PANCHAYAT_STORE_URL": "redis://redis:6379",
             "PANCHAYAT_TASK_DIR": "/tasks",
             "PANCHAYAT_SESSION_TTL": "9",
@@ -61,7 +62,8 @@ def test_every_setting_in_the_root_env_file_reaches_both_servers(services, tmp_p
 def test_with_no_env_file_the_defaults_hold_and_the_port_is_local(services):
     found = services()
     assert {name for name, value in found["server1"]["environment"].items() if value} == {
-        "PANCHAYAT_STORE_URL"
+        "FORWARDED_ALLOW_IPS",
+        "PANCHAYAT_STORE_URL",
     }
     assert found["nginx"]["ports"][0]["host_ip"] == "127.0.0.1"
 

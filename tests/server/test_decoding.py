@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from api.routes.decoding import MAX_VALUES
 from api.routes.wire import refusal_for
 from tests.playing import REGISTRY, start
 from tests.serving import refusal, say
@@ -17,7 +18,7 @@ ARGUMENTS = '{"name": "allocate", "arguments": ACTION}'
 OVER_HTTP = {
     "/village/step": '{"action": ACTION}',
     "/village/mcp": RPC % ARGUMENTS,
-    "/reset": '{"task_version": VERSION, "seed": 0, "actions": [ACTION]}',
+    "/reset": '{"seed": 0, "actions": [ACTION]}',
 }
 OVER_SOCKET = [
     '{"type": "step", "data": ACTION}',
@@ -25,51 +26,56 @@ OVER_SOCKET = [
     '{"type": "mcp", "data": %s}' % (RPC % ARGUMENTS),
     '{"type": "reset", "data": %s}' % OVER_HTTP["/reset"],  # noqa: UP031
 ]
-LAST_KEPT = start("easy", task_version=1).step({"mgnrega_allocation": {"F001": 5}})
 
 
 @pytest.mark.parametrize("action", REPEATS)
-@pytest.mark.parametrize("version", [1, 2])
-def test_version_2_refuses_it_on_every_transport_and_version_1_keeps_the_last(
-    server, http, session_id, action, version
-):
-    case = {"task_version": version, "seed": 0}
-
-    def filled(template):
-        return template.replace("ACTION", action).replace("VERSION", str(version))
-
+def test_it_loses_the_turn_on_every_transport(server, http, session_id, action):
     def check():
-        assert http.get("/state").json()["replay"]["actions"] == [action]
-        grade = http.get("/grade").json()
-        assert grade["total_reward"] == (LAST_KEPT.final_grade().total if version == 1 else 0)
+        [played] = http.get("/state").json()["replay"]["actions"]
+        assert "is repeated" in played["lost_turn"]
 
-    assert LAST_KEPT.final_grade().total > 0
     for path, body in OVER_HTTP.items():
-        http.post("/reset", json=case)
-        assert http.post(path, content=filled(body)).is_success
+        http.post("/reset")
+        assert http.post(path, content=body.replace("ACTION", action)).is_success
         check()
     with server.socket(f"/ws?session_id={session_id}") as socket:
         for message in OVER_SOCKET:
-            say(socket, "reset", case)
-            socket.send(filled(message))
+            say(socket, "reset")
+            socket.send(message.replace("ACTION", action))
             assert json.loads(socket.recv())["type"] != "error"
             check()
     for path, body in [
         ("/step", "ACTION"),
         ("/step", '{"action": ACTION, "timeout_s": 1}'),
-        ("/grader", '{"task_version": VERSION, "action": ACTION}'),
+        ("/grader", '{"action": ACTION}'),
     ]:
-        http.post("/reset", json=case)
-        assert http.post(path, content=filled(body)).status_code == (200 if version == 1 else 422)
+        http.post("/reset")
+        reply = http.post(path, content=body.replace("ACTION", action))
+        assert refusal(reply) == (422, "malformed_action")
+    batch = http.post("/grader/batch", content=f'{{"episodes": [{{"actions": [{action}]}}]}}')
+    assert batch.json()["grades"][0]["explanation"][-1]["cause"] == "unreadable reply"
 
 
-def test_a_tools_own_fields_are_kept_beside_repeated_arguments(http):
+def test_a_tool_that_sets_fields_is_not_played_with_repeated_arguments(http):
     world, tool = next((w, t) for w in REGISTRY.worlds.values() for t in w.tools if t.sets)
     http.post(f"/{world.name}/reset")
     call = f'{{"name": "{tool.name}", "arguments": {{"x": 1, "x": 2}}}}'
     http.post(f"/{world.name}/mcp", content=RPC % call)
-    played = json.loads(http.get("/state").json()["last_action"], object_pairs_hook=list)
-    assert played == [("x", 1), ("x", 2), *tool.sets.items()]
+    assert "is repeated" in http.get("/state").json()["last_action"]["lost_turn"]
+
+
+@pytest.mark.parametrize("value", ["{}", "[]", "0", '""', '"\\\\"', '{"a":"\\""}'])
+def test_too_many_values_are_refused_unparsed_but_text_may_hold_anything(server, http, value):
+    values = f"[{','.join([value] * MAX_VALUES)},0]"
+    http.post("/reset")
+    for path in ("/step", "/village/step", "/reset", "/grader", "/mcp"):
+        assert refusal(http.post(path, content=values)) == (413, "too_large")
+    with server.socket() as socket:
+        socket.send(values)
+        assert json.loads(socket.recv())["data"]["cause"] == "too_large"
+    assert http.post(
+        "/step", json={"action": f"<think>{values[:1_500_000]}</think>{{}}"}
+    ).is_success
 
 
 @pytest.mark.parametrize(
@@ -94,7 +100,7 @@ def test_the_root_hands_raw_text_to_the_reader(http, world):
     http.post("/reset", json={"task_id": task_id, "seed": 0})
     reply = http.post("/step", json={"action": text}).json()
     assert reply["observation"]["message"] == start(task_id).step(text).observation()["message"]
-    assert http.get("/state").json()["last_action"] == text
+    assert http.get("/state").json()["last_action"] == world.action_model.example
 
 
 def test_a_worlds_own_error_code_is_the_callers_mistake_too():

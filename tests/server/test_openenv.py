@@ -155,7 +155,7 @@ class TestMcp:
             tools = rpc(agent, path, "tools/list")["result"]["tools"]
             schemas = {tool["name"]: tool["inputSchema"] for tool in tools}
             assert list(schemas) == ["observe", *(tool.name for tool in world.tools)]
-            text = first.text(whole=True)
+            text = first.with_tools().text(whole=True)
             assert rpc(agent, path, "tools/call", name="observe")["result"] == {
                 "content": [{"type": "text", "text": text}],
                 "isError": False,
@@ -165,7 +165,7 @@ class TestMcp:
                 name, arguments = world.call_of(actions_of(episode)[-1])
                 jsonschema.validate(arguments, schemas[name])
                 result = rpc(agent, path, "tools/call", name=name, arguments=arguments)["result"]
-                assert result["data"] == episode.text(whole=False)
+                assert result["data"] == episode.with_tools().text(whole=False)
             assert rpc(agent, path, "tools/call", name=name, arguments=arguments)["result"][
                 "isError"
             ]

@@ -134,6 +134,17 @@ def test_the_grader_is_strict_with_one_action_and_forgiving_with_a_list(http):
     assert refusal(http.get("/state")) == (400, "no_episode")
 
 
+def test_a_batch_is_graded_in_order_with_an_error_in_the_place_of_a_bad_one(http):
+    episodes = [{"task_id": "hard", "seed": seed, "actions": [PLAN]} for seed in range(70)]
+    episodes[1:5] = [{"task_id": "herd"}, "nonsense", {"action": "nonsense"}, {"action": PLAN}]
+    grades = http.post("/grader/batch", json={"episodes": episodes}).json()["grades"]
+    assert grades == [http.post("/grader", json=episode).json() for episode in episodes]
+    codes = [grade.get("code") for grade in grades[:5]]
+    assert codes == [None, "unknown_task", "bad_parameters", "malformed_action", None]
+    assert http.post("/grader/batch", json={"episodes": []}).json() == {"grades": []}
+    assert "4096" in http.post("/grader/batch", json={"episodes": [{}] * 4097}).json()["detail"]
+
+
 def test_out_of_turn(http):
     assert refusal(http.post("/step", json=PLAN)) == (400, "no_episode")
     http.post("/reset")
