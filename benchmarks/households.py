@@ -1,4 +1,4 @@
-"""The generator's households beside the surveys: the table in docs/registers.md."""
+"""The generator's households beside the surveys, as a table."""
 
 import numpy as np
 

@@ -180,7 +180,7 @@ def test_half_the_work_days_is_no_success_from_version_3(version, succeeds):
     assert grade["total_reward"] > 0.85
     assert grade["success"] is succeeds
     assert ("Success needs 540 delivered." in grade["explanation"][0]["text"]) is not succeeds
-    assert ("Success also needs 90% of each budget" in shown(first).message) is not succeeds
+    assert ("90% of each budget delivered" in shown(first).message) is not succeeds
 
 
 @pytest.mark.parametrize(("upgrades", "succeeds"), [(9, True), (8, False)])

@@ -9,6 +9,7 @@ from environment.core.errors import PanchayatError
 from environment.core.policies import play
 from environment.worlds.village.need import need_points
 from tests.playing import REGISTRY, actions_of, mean_score, start, trajectory
+from tests.serving import ROOT
 
 TASKS = ("easy", "medium", "hard", "audit", "year")
 TIGHT_CAP = {"families": 5, "annual_day_cap": 10}
@@ -18,10 +19,11 @@ def opening(task_id, seed=0, **options):
     return start(task_id, seed, options=options).text(whole=True)
 
 
-def success_rate(task_id, name, level, seeds):
-    firsts = (start(task_id, seed, options={"level": level}) for seed in range(seeds))
-    ends = (play(first, SHORT_CUTS[task_id][name](None)) for first in firsts)
-    return fmean(end.final_grade_json()["success"] for end in ends)
+def short_cut(task_id, name, level, seeds):
+    """Its mean score and its success rate."""
+    firsts = (start(task_id, seed, split="test", options={"level": level}) for seed in range(seeds))
+    grades = [play(first, SHORT_CUTS[task_id][name](None)).final_grade_json() for first in firsts]
+    return [fmean(grade[field] for grade in grades) for field in ("total_reward", "success")]
 
 
 @pytest.mark.parametrize("task_id", TASKS)
@@ -78,11 +80,11 @@ def test_poor_frauds_show_against_the_formula_and_no_honest_family_does():
 
 @pytest.mark.parametrize("name", ["trust need_score", "skip the top need_score"])
 def test_level_0_of_hard_needs_reading(name):
-    assert success_rate("hard", name, 0, 200) <= 0.5
+    assert short_cut("hard", name, 0, 200)[1] <= 0.5
 
 
 def test_sorting_by_means_wins_hard_until_frauds_look_poor():
-    assert success_rate("hard", "sort by income and acres", 5, 20) > 0.8
+    assert min(short_cut("hard", "sort by income and acres", 5, 20)) > 0.9
     assert mean_score("hard", "reference", 20, options={"level": 10}) == 1
 
 
@@ -90,8 +92,12 @@ def test_sorting_by_means_wins_hard_until_frauds_look_poor():
 @pytest.mark.parametrize(
     ("task_id", "name"), [(task_id, name) for task_id in TASKS for name in SHORT_CUTS[task_id]]
 )
-def test_no_short_cut_survives_level_10(task_id, name):
-    assert success_rate(task_id, name, 10, 40) <= 0.25
+def test_no_short_cut_survives_level_10_and_the_docs_say_what_it_scores(task_id, name):
+    score, success = short_cut(task_id, name, 10, 50)
+    assert success <= 0.25
+    page = (ROOT / "docs/village.md").read_text("utf-8").splitlines()
+    (row,) = (line for line in page if line.startswith(f"| `{task_id}` | {name} |"))
+    assert row.endswith(f"| {score:.2f} ({success:.0%}) |")
 
 
 @pytest.mark.slow

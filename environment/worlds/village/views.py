@@ -156,7 +156,7 @@ def fraud_cost(village: Village) -> str:
 
 def success_rule(least_share: float) -> list[str]:
     rule = (
-        f"Success also needs {least_share:.0%} of each budget delivered, if families can take it."
+        f"Success needs a high score, and {least_share:.0%} of each budget delivered if it can be."
     )
     return [rule] if least_share else []
 
