@@ -113,6 +113,7 @@ def test_the_flags_reach_the_request_and_the_run_file_but_a_key_in_them_does_not
         ("--extra-body top_k=1", "not JSON"),
         ("--extra-body [1]", "a JSON object"),
         ('--extra-body {"messages":[]}', "can't hold messages"),
+        ('--api responses --extra-body {"store":true}', "can't hold store"),
         ('--top-p 1 --extra-body {"top_p":0}', "can't hold top_p"),
         ("--system-prompt \udcff", "not UTF-8"),
     ],

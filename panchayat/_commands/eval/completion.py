@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from environment.core.rules import Json
 
 PATH = "chat/completions"
+OWN_FIELDS = ("messages",)
 _CUT_OFF = ("length", "model_length", "model_context_window_exceeded")
 # OpenRouter's and Mistral's, vLLM's, DeepSeek's two, and the Responses API's.
 _FAILED = ("error", "abort", "aborted", "insufficient_system_resource", "failed", "cancelled")

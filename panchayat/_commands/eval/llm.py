@@ -15,7 +15,7 @@ from panchayat._commands.eval.failures import Failure, outcome_of
 
 _LONGEST_CAUSE = 400
 _LONGEST_RATE_LIMIT = 15 * 60
-_OUR_FIELDS = ("model", "messages", "input", "tools", "stream", "store")
+_OUR_FIELDS = ("model", "tools", "stream")
 # A request that is refused for one of these is sent again without it, and so are all after it.
 _DISPENSABLE = {"max_tokens", "include", "reasoning", "reasoning_content", "reasoning_details"}
 
@@ -31,7 +31,9 @@ class Model:
         flags = dict(sampling)
         extra = flags.pop("extra_body", {})
         self._fields = responses.fields(flags) if api == "responses" else flags
-        if clash := ", ".join(sorted(extra.keys() & {*self._fields, *_OUR_FIELDS})):
+        if clash := ", ".join(
+            sorted(extra.keys() & {*self._fields, *_OUR_FIELDS, *self._api.OWN_FIELDS})
+        ):
             cause = f"--extra-body can't hold {clash}, which this command sets."
             raise PanchayatError("bad_parameters", cause)
         self._fields |= extra

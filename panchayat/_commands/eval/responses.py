@@ -7,6 +7,7 @@ from environment.core.rules import Json
 from panchayat._commands.eval import completion
 
 PATH = "responses"
+OWN_FIELDS = ("input", "store")
 
 
 def fields(flags: Json) -> Json:
