@@ -52,7 +52,7 @@ _SCORE = (
     f"wrong schemes advised, at least 0) / schemes due + {WEIGHTS['scheme_precision']} scheme "
     f"precision + {WEIGHTS['document_accuracy']} document F1."
 )
-_SUCCESS = f"Success needs exact schemes and documents, and profile F1 {PROFILE_PASS_MARK}."
+_SUCCESS = f"Success needs exact schemes and documents, and profile F1 >= {PROFILE_PASS_MARK}."
 _OWED = (
     "The profile owes each fact that was told or that decides an answer, unless it is the "
     f"default; other true facts are free. Rupees and acres may be off by {TOLERANCE:.0%}; a list "
