@@ -31,7 +31,7 @@ export function review(seen, { schemes, documents, profile, circular }) {
     html("p", { class: "notice" }, `A circular changed ${label(id)}: ${withNames(condition, seen)}.`),
   );
   // Most of the book is rightly left out. Only the schemes that were read are worth a line.
-  const weighed = Object.entries(schemes).filter(([id, line]) => line.outcome !== "rightly_left_out" || id in seen.scheme_details);
+  const weighed = Object.entries(schemes).filter(([, { outcome, read }]) => read || outcome !== "rightly_left_out");
   return card(
     "What was right, and what was missed",
     changed,

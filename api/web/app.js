@@ -233,8 +233,9 @@ async function openRun(input) {
 async function replay(recorded) {
   const { task_id, task_version, seed, split, seal_id, options } = recorded.replay;
   if (!(await open(pick({ task_id, task_version, seed, split, seal_id, options }), { afresh: true }))) return;
-  script = { source: run.player, moves: movesOf(recorded), recorded };
-  if (script.moves.length) draw();
+  const moves = await movesOf(recorded, (replies) => game.episode.asPlayed(replies));
+  script = { source: run.player, moves, recorded };
+  if (moves.length) draw();
   else await endScript();
 }
 

@@ -81,6 +81,14 @@ export class Episode {
     this.last.grade = await this.#gradeOf(this.actions);
   }
 
+  // What these replies come to, from the start of the case.
+  async asPlayed(replies) {
+    const trial = new Episode(this.task, this.params);
+    await trial.start();
+    for (const reply of replies) if (!trial.last.done) await trial.step(reply);
+    return trial.actions;
+  }
+
   // The moves that a scripted policy would make from here.
   async movesOf(policy) {
     const body = { ...this.params, actions: this.actions, policy };

@@ -46,7 +46,8 @@ export async function copy(text) {
     await navigator.clipboard.writeText(text);
     tell("Copied.");
   } catch {
-    complain(`This browser would not copy it. Here it is: ${text}`);
+    // After any job that is waiting, which would clear the message.
+    attempt(() => complain(`This browser would not copy it. Here it is: ${text}`));
   }
 }
 

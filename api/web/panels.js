@@ -13,32 +13,31 @@ const textBox = (text, properties) => html("pre", { tabindex: 0, ...properties }
 const reasoningOf = ({ reasoning } = {}) =>
   Boolean(reasoning) && [html("h4", {}, "Its reasoning"), html("p", { class: "said", tabindex: 0 }, reasoning)];
 
-const wholeReply = ({ reply } = {}, isOpen = false) =>
-  Boolean(reply) && html("details", { open: isOpen }, html("summary", {}, "Its whole reply"), textBox(reply));
+const wholeReply = ({ reply } = {}) =>
+  Boolean(reply) && html("details", {}, html("summary", {}, "Its whole reply"), textBox(reply));
 
 // The panel's buttons are never rebuilt, so a press on Pause can't fall between two drawings.
 export function drawScript(script) {
   byId("script").hidden = !script;
   if (!script) return;
-  const { action, isRaw, words } = script.moves[0];
+  const { action, words } = script.moves[0];
   fill(byId("script-title"), `Next move of ${script.source}`, chip(`${script.moves.length} to go`));
   fill(byId("play-all"), script.isPlaying ? "Pause" : "Play to the end");
   fill(
     byId("script-move"),
     reasoningOf(words),
-    !isRaw && [html("h4", {}, "The action"), textBox(asPlayed(action), { id: "next-action" })],
-    wholeReply(words, isRaw),
+    html("h4", {}, "The action"),
+    textBox(asPlayed(action), { id: "next-action" }),
+    wholeReply(words),
   );
 }
 
 // The message's first paragraph tells a model how to write an action, which a board does for a person.
 const messageOf = ({ observation: { message } }) => message.replace(/^.*?\n\n/s, "");
 
-export const rulesOf = (frames) => messageOf(frames[0]);
-
 // What the last step added to the rules that the episode began with.
 export function news(frames) {
-  const known = new Set(rulesOf(frames).split("\n"));
+  const known = new Set(messageOf(frames[0]).split("\n"));
   return messageOf(frames.at(-1)).split("\n").filter((line) => !known.has(line));
 }
 
@@ -63,7 +62,7 @@ export function boardHeading(title, brief, { task, params, frames, frame, view }
   return [
     html("div", { class: "heading wraps" }, html("h2", {}, title), html("p", {}, facts)),
     brief && html("p", { class: "muted" }, brief),
-    hasRules && foldable(view, "The full rules", html("p", { class: "lines" }, rulesOf(frames))),
+    hasRules && foldable(view, "The full rules", html("p", { class: "lines" }, messageOf(frames[0]))),
   ];
 }
 

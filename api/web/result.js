@@ -28,7 +28,7 @@ export function result({ grade, done, metadata, recorded }, task, params, named)
       mark !== null && html("p", { class: "muted" }, `The pass mark is ${mark}.`, fallsShort && " Success also needs every part of the job."),
       differs && html("p", { class: "notice" }, `The run file has another score: ${recorded.score.toFixed(3)}.`),
     ),
-    grade.costs.length ? costs(grade) : parts(grade),
+    grade.costs.length || grade.total_reward === 1 ? costs(grade) : parts(grade),
     grade.explanation.length > 0 &&
       html(
         "div",
@@ -39,7 +39,8 @@ export function result({ grade, done, metadata, recorded }, task, params, named)
   );
 }
 
-function costs({ costs: all, total_reward: score }) {
+function costs({ costs: given, total_reward: score }) {
+  const all = given.filter(({ points }) => points).sort((a, b) => b.points - a.points);
   const row = (name, figure, share) =>
     html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, share > 0 && bar(share, "bad")), html("td", {}, figure));
   // It is the running total that is rounded, so that the figures add up as they are shown.
@@ -50,8 +51,8 @@ function costs({ costs: all, total_reward: score }) {
     const shown = before - left.toFixed(3);
     return shown !== 0 && row(name, `${shown > 0 ? "−" : "+"}${Math.abs(shown).toFixed(3)}`, shown);
   };
-  const rows = all.toSorted((a, b) => b.points - a.points).map(cost);
-  return html("table", { id: "costs" }, row("The best possible", "1.000"), rows, row("This score", score.toFixed(3)));
+  const [best, last] = [row("The best possible", "1.000"), row("This score", score.toFixed(3))];
+  return html("table", { id: "costs" }, best, all.map(cost), last);
 }
 
 // For a world that doesn't say what each part cost.

@@ -36,16 +36,16 @@ export async function readRun(file) {
   return { name: file.name, player: head.player?.name ?? "", trials: head.trials, episodes, damaged: damaged.length };
 }
 
-// Each episode tells its own format. In format 1 an action may be a raw reply, and what that came to
-// is known only once it is played.
-export const movesOf = ({ replay, steps, format_version: format = 1 }) =>
-  replay.actions.map((action, index) => {
+// Each episode tells its own format. Format 1 kept replies as its actions, so `asPlayed` must read them.
+export async function movesOf({ replay, steps, format_version: format = 1 }, asPlayed) {
+  const isRaw = format === 1 && replay.actions.some((action) => typeof action === "string");
+  return (isRaw ? await asPlayed(replay.actions) : replay.actions).map((action, index) => {
     const { reasoning, reply, call, said } = steps?.[index] ?? {};
-    const isRaw = format === 1 && typeof action === "string";
-    const sent = format === 1 ? [said, isRaw && action] : [reply, call && `${call.name}(${call.arguments})`];
+    const sent = format === 1 ? [said, replay.actions[index]] : [reply, call && `${call.name}(${call.arguments})`];
     const whole = sent.filter(Boolean).map(asText).join("\n");
-    return { action, isRaw, words: { reasoning, reply: isRaw || whole !== asText(action) ? whole : "" } };
+    return { action, words: { reasoning, reply: whole === asText(action) ? "" : whole } };
   });
+}
 
 export const chosenEpisode = ({ episodes }) => episodes[fields.episode.value];
 

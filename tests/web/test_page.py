@@ -122,6 +122,9 @@ def test_the_link_and_the_policy_go_by_the_seed_that_is_typed(play):
     tab.get_by_label("Seed").fill("77")
     press(tab, "Copy link")
     assert tab.evaluate("copied").endswith(link("easy", 77))
+    tab.evaluate("() => { navigator.clipboard.writeText = undefined; }")  # As over plain HTTP.
+    press(tab, "Copy link")
+    expect(problem(tab)).to_contain_text(link("easy", 77))
     tab.get_by_label("Seed").fill("78")
     press(tab, "Watch")
     expect(tab.locator("#script")).to_be_visible()

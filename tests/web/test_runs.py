@@ -1,6 +1,7 @@
 """Run files on the page, the curl commands of their steps, and the report."""
 
 import json
+import re
 import shutil
 import subprocess
 from operator import itemgetter
@@ -114,7 +115,7 @@ def test_a_released_run_file_replays_to_its_score(play, path):
     tab = open_run(play, path)
     tab.get_by_label("Episodes of").select_option("easy")
     press(tab, "Replay")
-    expect(tab.locator("#board")).to_contain_text("Version ")
+    expect(tab.locator("#next-action")).to_contain_text(re.compile("^(None: the turn|{)"))
     press(tab, "Play to the end")
     episodes = map(json.loads, path.read_text().splitlines()[1:])
     worst = min((each for each in episodes if each["task_id"] == "easy"), key=itemgetter("score"))

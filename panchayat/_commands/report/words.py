@@ -65,7 +65,7 @@ def ledger(points: Mapping[str, float], score: float) -> dict[str, float]:
     It is the running total that is rounded, so that the figures add up as they are shown.
     """
     left, shown = 1.0, {}
-    names = sorted(points, key=lambda name: -points[name])
+    names = sorted(filter(points.get, points), key=lambda name: -points[name])
     for name in names:
         before, left = left, score if name == names[-1] else left - points[name]
         if cost := round(round(before, 3) - round(left, 3), 3):
