@@ -62,9 +62,9 @@ def object_at(text: str, start: int) -> Found:
         pieces.append(_as_json(kind, piece) + " ")
     end = closing_brace(text, position, pieces.count("{ ") - pieces.count("} "))
     if end is None or position == len(text):
-        cause = "The JSON is broken: it stops before its end."
+        cause = "The action is broken: it stops before its end."
         return Found(ValueError(cause), start, len(text), closed=False)
-    cause = f"The JSON is broken at {text[position : position + 20].strip()!r}."
+    cause = f"The action is broken at {text[position : position + 20].strip()!r}."
     return Found(ValueError(cause), start, end)
 
 
@@ -114,4 +114,4 @@ def _parsed(source: str) -> Any:
     try:
         return decode(source)[0]
     except ValueError:
-        return ValueError("The JSON is broken: check its commas, colons and quotes.")
+        return ValueError("The action is broken: check its commas, colons and quotes.")
