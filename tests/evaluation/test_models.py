@@ -56,6 +56,16 @@ def test_the_same_calls_are_told_and_paid_the_same_in_trl(figures, endpoint, wor
     assert env.get_reward() == pytest.approx(mean, abs=1e-6)
 
 
+def test_many_long_replies_are_kept_whole_and_their_thoughts_are_never_sent_back(figures, endpoint):
+    actions, thought = best("permit_hard"), "विचार " * 2_000
+    texts = [f"<think>{thought}</think>{json.dumps(action)}" for action in actions]
+    requests = endpoint(in_turn(*map(reply, texts)))
+    task = figures("--model m --task permit_hard --episodes 1 --out run.jsonl")["permit_hard"]
+    assert (task["mean"], task["steps"] > 20) == (1, True)
+    assert [step["reply"] for step in lines()[0]["steps"]] == texts
+    assert len(requests[-1].body) < len(thought.encode())
+
+
 def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
     slips = reply("Hm.", calls=[("alocate", DONE), ("allocate", '{"mgnrega_allocation": {')])
     requests = endpoint(in_turn(slips, reply(json.dumps(best()[0]))))

@@ -10,17 +10,22 @@ pytestmark = pytest.mark.slow
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # Three turns, with the shortest opening.
-SMALL = ("--task=easy", "--episodes=1", '--options={"level": 0}')
+SHORT = "format: 1\nbased_on: easy\noptions: {level: 0}\n"
 
 
 def test_a_small_model_is_scored_on_both_apis_and_its_lack_of_tools_is_found(tmp_path):
     port = free_port()
     serve = [peer_python("torch").with_name("transformers"), "serve", "--device=cpu"]
     serve += ["--dtype=float32", "--host=127.0.0.1", f"--port={port}"]
-    model = (f"--model={MODEL}", f"--base-url=http://127.0.0.1:{port}/v1", "--max-tokens=12")
+    flags = [f"--model={MODEL}", f"--base-url=http://127.0.0.1:{port}/v1"]
+    flags += ["--task=short", "--max-tokens=8", "--retries=0"]
+    (tmp_path / "short.yaml").write_text(SHORT)
 
-    def evaluate(*flags):
-        return run_python("-m", "panchayat", "eval", *model, *SMALL, *flags, cwd=tmp_path)
+    def run(*command):
+        return run_python(*command, *flags, cwd=tmp_path, PANCHAYAT_TASK_DIR=tmp_path)
+
+    def evaluate(*more):
+        return run("-m", "panchayat", "eval", "--episodes=1", *more)
 
     with running(serve, port, HF_HUB_OFFLINE=1, OMP_NUM_THREADS=1):
         for api in ("chat", "responses"):
@@ -31,6 +36,6 @@ def test_a_small_model_is_scored_on_both_apis_and_its_lack_of_tools_is_found(tmp
             assert episode["usage"]["prompt_tokens"] > episode["usage"]["completion_tokens"] > 0
             assert episode["usage"]["prompts_dropped"] == 0
         assert "drops the tools" in evaluate("--tools").stderr
-        done = run_python(ROOT / "baseline.py", *model, "--task=easy", "--log", cwd=tmp_path)
+        done = run(ROOT / "baseline.py", "--log")
         assert done.returncode == 0, done.stderr
         assert "[STEP] step=1" in done.stdout
