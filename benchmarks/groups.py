@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from benchmarks.results import Result, report
+from benchmarks.servers import checkout
 from environment.builtin import registry_of
 from environment.core.models import ResetParams
 from environment.core.policies import make_policy, turns
@@ -20,11 +20,8 @@ TASKS, ROUNDS, CASES, GROUP = ("year", "permit_hard"), 25, 5, 8
 
 
 def measure() -> list[Result]:
-    with TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-        with _player(ROOT) as ours, _player(Path(folder)) as released:
-            return [_compare(task_id, ours, released) for task_id in TASKS]
+    with checkout(RELEASE) as folder, _player(ROOT) as ours, _player(folder) as released:
+        return [_compare(task_id, ours, released) for task_id in TASKS]
 
 
 def _compare(task_id: str, *players: Callable[[object], float]) -> Result:
@@ -43,11 +40,11 @@ def _compare(task_id: str, *players: Callable[[object], float]) -> Result:
 
 
 @contextmanager
-def _player(checkout: Path) -> Iterator[Callable[[object], float]]:
+def _player(folder: Path) -> Iterator[Callable[[object], float]]:
     with subprocess.Popen(
         [sys.executable, ROOT / "benchmarks/peers/groups.py"],
-        cwd=checkout,
-        env=clean_environment(PYTHONPATH=checkout),
+        cwd=folder,
+        env=clean_environment(PYTHONPATH=folder),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,

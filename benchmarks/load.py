@@ -55,18 +55,18 @@ async def over_socket(port: int) -> AsyncIterator[Send]:
 
 
 @asynccontextmanager
-async def over_http(port: int) -> AsyncIterator[Send]:
+async def over_http(port: int, world: str = "village") -> AsyncIterator[Send]:
     """The headers of our own client, on a connection light enough to keep the server busy."""
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     session = uuid.uuid4()
 
     async def send(kind: str, data: Any) -> bytes:
         nonlocal session
-        if kind == "abandon":
-            session = uuid.uuid4()
+        if kind == "session":  # Goes on in the one named, or in a new one.
+            session = data or uuid.uuid4()
             return b""
         body = json.dumps({"action": data} if kind == "step" else data)
-        path = f"/village/{kind}" if kind in ("reset", "step") else f"/{kind}"
+        path = f"/{world}/{kind}" if kind in ("reset", "step") else f"/{kind}"
         writer.write(
             f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nX-Session-Id: {session}\r\n"
             f"Idempotency-Key: {uuid.uuid4()}\r\nContent-Type: application/json\r\n"
@@ -94,8 +94,8 @@ async def play(send: Send, episode: Script) -> bytes:
 async def play_all(
     transport: Transport,
     port: int,
-    episodes: Iterable[Script],
-    each: Callable[[Send, Script], Awaitable[object]] = play,
+    episodes: Iterable[Any],
+    each: Callable[[Send, Any], Awaitable[object]] = play,
     clients: int = CLIENTS,
 ) -> None:
     queue = iter(episodes)

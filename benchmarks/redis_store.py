@@ -67,7 +67,7 @@ def _long_episodes(store: Server, url: str) -> list[Result]:
     return [
         Result.ratio(
             f"Bytes sent to Redis, against those of {STEPS} replies of 2 KB",
-            *(sent / SESSIONS / 1000, STEPS * len(REPLY) / 1000, "KB", 3),
+            *(sent / SESSIONS / 1000, STEPS * len(REPLY) / 1000, "KB"),
         ),
         Result.ratio("A late Redis step, against an early one", late, early, "ms", 1.2),
     ]

@@ -41,7 +41,7 @@ def _cost(families: int) -> tuple[float, float]:
 
     async def leave_unfinished(send: Send, episode: Script) -> None:
         await play(send, Script(episode.reset, episode.steps[:-1], 0))
-        await send("abandon", None)
+        await send("session", None)
 
     with started("ours") as server:
         seconds = []

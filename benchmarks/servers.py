@@ -1,5 +1,6 @@
 """Starting our server and its peers on loopback."""
 
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ import psutil
 import panchayat
 from tests.serving import ROOT, free_port, running
 
+LAST_RELEASE = "50664fb"
 _UVICORN = ("-m", "uvicorn", "--no-access-log")
 _STOCK = (ROOT / ".venv/peers/openenv/bin/python", *_UVICORN, "benchmarks.peers.stock:app")
 _NO_COMPRESSION = ("--ws-per-message-deflate", "false")
@@ -40,6 +42,15 @@ class Server:
 @cache
 def fixed_observation() -> str:
     return panchayat.make("hard").reset(seed=0).model_dump_json()
+
+
+@contextmanager
+def checkout(commit: str) -> Iterator[Path]:
+    """An earlier release, from git. This needs a full clone."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        yield Path(folder)
 
 
 @contextmanager

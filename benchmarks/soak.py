@@ -35,7 +35,7 @@ def measure() -> list[Result]:
 async def _play_part(server: Server, episodes: list[Script]) -> None:
     async def in_a_new_session(send: Send, episode: Script) -> None:
         await play(send, episode)
-        await send("abandon", None)
+        await send("session", None)
 
     async def on_sockets(queue: list[Script]) -> None:
         # Every third episode is the unfinished one, and its socket is dropped with it.

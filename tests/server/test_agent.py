@@ -38,7 +38,8 @@ def test_it_plays_one_episode_and_dies_with_it(trainer, agent, session_id):
     assert refusal(trainer.post("/agent")) == (400, "no_episode")
     trainer.post("/reset", json={"task_id": "hard", "seed": 3})
     given = trainer.post("/agent").json()
-    assert given == trainer.post("/agent").json() == {"mcp_url": (url := given["mcp_url"])}
+    url = given["mcp_url"]
+    assert given == trainer.post("/agent").json() == {"mcp_url": url}
     assert session_id not in url
     episode = start("hard", 3).with_tools()
     observed = rpc(agent, url, name="observe", padding="x" * 100_000)

@@ -135,14 +135,17 @@ def test_a_record_with_a_part_missing_is_never_played(pair, store, session_id, f
 
 
 def test_the_script_touches_only_the_keys_that_it_declares(pair, store, session_id):
-    with pair[0].http(session_id) as http, Redis.from_url(store.url) as client:
-        with client.monitor() as monitor:
-            http.post("/reset")
-            http.post("/step", json={"finalize": True})
-            http.get("/metrics")
-            http.delete("/session")
-            client.echo("end")
-            commands = list(takewhile(lambda c: c["command"] != "ECHO end", monitor.listen()))
+    with (
+        pair[0].http(session_id) as http,
+        Redis.from_url(store.url) as client,
+        client.monitor() as monitor,
+    ):
+        http.post("/reset")
+        http.post("/step", json={"finalize": True})
+        http.get("/metrics")
+        http.delete("/session")
+        client.echo("end")
+        commands = list(takewhile(lambda c: c["command"] != "ECHO end", monitor.listen()))
     touched = 0
     for command in commands:
         name, *words = command["command"].split()
