@@ -105,8 +105,8 @@ def test_a_house_is_given_refused_or_made_conditional(record, house, words):
         ({"is_primitive_tribe": True, CARD: "BPL", "dependents": 5}, "Antyodaya", "Proposed: "),
         ({"is_primitive_tribe": True, CARD: "BPL", "dependents": 6}, "", "less grain"),
         ({CARD: "FSC"}, "", "no ground for Antyodaya"),
-        ({CARD: "AAY"}, "", "its card, AAY, is the highest"),
-        ({CARD: ""}, "", "does not show its card"),
+        ({CARD: "AAY"}, "", "card, AAY, is the highest"),
+        ({CARD: ""}, "", "does not show the family's card"),
     ],
 )
 def test_the_card_is_the_one_that_the_facts_support(record, card, words):

@@ -26,6 +26,7 @@ DISCLAIMER = "This is a proposal for people to check, not a decision on anyone's
 _PAGE_MARK = '<meta name="generator" content="panchayat allocate">'
 _FORMULA_MARKS = ("=", "+", "-", "@")
 _WIDEST_COLUMN = 60
+_LINE_POINTS = 16
 
 
 class Line(NamedTuple):
@@ -112,7 +113,7 @@ def workbook_of(sheets: Mapping[str, Sequence[Row]]) -> bytes:
     from openpyxl.utils import get_column_letter
 
     book = Workbook(write_only=True)
-    wrapped = Alignment(vertical="top", wrap_text=True)
+    wrapped = Alignment(horizontal="left", vertical="top", wrap_text=True)
     for style, bold in [("Plan", False), ("Plan heading", True)]:
         book.add_named_style(NamedStyle(style, Font("Calibri", 11, bold), alignment=wrapped))
     for title, rows in sheets.items():
@@ -123,10 +124,13 @@ def workbook_of(sheets: Mapping[str, Sequence[Row]]) -> bytes:
         for number, column in enumerate(zip(*rows, strict=True), 1):
             width = min(_WIDEST_COLUMN, max(len(str(value)) for value in column) + 2)
             sheet.column_dimensions[get_column_letter(number)].width = width
-        for number, row in enumerate(rows):
+        for number, row in enumerate(rows, 1):
+            # LibreOffice would show only the first line of a row that states no height.
+            longest = max(len(str(value)) for value in row)
+            sheet.row_dimensions[number].height = _LINE_POINTS * (1 + longest // _WIDEST_COLUMN)
             cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
             for cell in cells:
-                cell.style = "Plan" if number else "Plan heading"
+                cell.style = "Plan" if number > 1 else "Plan heading"
                 if isinstance(cell.value, str):
                     cell.data_type = "s"  # Or openpyxl would store "=..." as a formula.
             sheet.append(cells)

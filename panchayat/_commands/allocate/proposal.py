@@ -19,13 +19,16 @@ from panchayat._commands.allocate.screening import Screen, Standing
 
 class Scheme(NamedTuple):
     title: str
+    source: str
     unit: str
     standing: Callable[[Screen, Entry], Standing]
 
 
-WORK = Scheme("Work days", "work days", Screen.for_work)
-HOUSES = Scheme("Houses", "house", Screen.for_house)
-CARDS = Scheme("Ration cards", "ration card upgrade", Screen.for_card)
+WORK = Scheme("Work days", "the rural jobs guarantee", "work days", Screen.for_work)
+HOUSES = Scheme("Houses", "PM Awas Gramin", "house", Screen.for_house)
+CARDS = Scheme(
+    "Ration cards", "the National Food Security Act", "ration card upgrade", Screen.for_card
+)
 
 
 class Family(NamedTuple):
@@ -131,7 +134,7 @@ def _why_waiting(need: float, lowest_served: float) -> str:
             "ran out among families of the same need, who were taken by lowest income a head and "
             "then by id"
         )
-    return f"it is on the waiting list, as the budget {cause}"
+    return f"the family is on the waiting list, as the budget {cause}"
 
 
 def _facts(entry: Entry) -> Iterator[str]:

@@ -72,33 +72,35 @@ class Screen:
     def for_work(self, entry: Entry) -> Standing:
         left = self.annual_day_cap - entry.get(PAST_DAYS, 0)
         if left <= 0:
-            return Standing("excluded", f"it has had the year's {self.annual_day_cap} days")
+            return Standing("excluded", f"the family has had the year's {self.annual_day_cap} days")
         ruling = _ruling(self.rules.schemes["MGNREGA"].rule, entry)
         return _standing(ruling, room=min(MONTHLY_DAY_LIMIT, left))
 
     def for_house(self, entry: Entry) -> Standing:
         house_type = entry.get("house_type", "none")
         if house_type == "none" and entry.get("has_house"):
-            return Standing("excluded", "it already has a house")
+            return Standing("excluded", "the family already has a house")
         ruling = _ruling(self.rules.schemes["PM_AWAS_GRAMIN"].rule, entry, house_type=house_type)
         if "has_house" not in entry and not ruling.failed:
-            return Standing("unrecorded", "the register does not show whether it has one")
+            return Standing(
+                "unrecorded", "the register does not show whether the family has a house"
+            )
         return _standing(ruling)
 
     def for_card(self, entry: Entry) -> Standing:
         held = self.cards.held(entry)
         if held == "Antyodaya":
-            return Standing("excluded", f"its card, {entry[CARD]}, is the highest")
+            return Standing("excluded", f"the family's card, {entry[CARD]}, is the highest")
         obstacle = self._obstacle_to_antyodaya(entry)
         if held == "priority" and obstacle:
-            return Standing("excluded", f"it already has a priority card, and {obstacle}")
+            return Standing("excluded", f"the family has a priority card, and {obstacle}")
         if obstacle:
             rule = self.rules.schemes["NFSA_RATION"].rule
             ruling = _ruling(rule, entry, ration_card=(held or "none").lower())
         else:
             ruling = _ruling(self.rules.antyodaya, entry)
         if held is None and not ruling.failed:
-            return Standing("unrecorded", "the register does not show its card")
+            return Standing("unrecorded", "the register does not show the family's card")
         may_fall_back = held != "priority" and ANTYODAYA_SUPPORT in ruling.unsettled
         return _standing(ruling)._replace(
             card=self.cards.names["priority" if obstacle else "Antyodaya"],
@@ -119,7 +121,7 @@ class Screen:
 def _standing(ruling: Ruling, room: int = 1) -> Standing:
     if ruling.failed:
         rules = " and that ".join(IN_WORDS[part.text] for part in ruling.failed)
-        return Standing("excluded", f"it is excluded, as the rules require that {rules}")
+        return Standing("excluded", f"the family is excluded, as the rules require that {rules}")
     return Standing(
         "candidate", room=room, verify=tuple(IN_WORDS[p.text] for p in ruling.unsettled)
     )
