@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from panchayat import PanchayatError
+from panchayat._client.protocol import RemoteSession
 from panchayat.trl import ENVIRONMENTS
 from tests.client.stand_in import completion
 from tests.evaluation.helping import as_call, in_turn, lines, reply
@@ -187,19 +189,34 @@ def test_a_dead_endpoint_is_given_up_on_and_no_secret_is_kept(cli, endpoint):
         assert secret not in done.output + Path("run.jsonl").read_text()
 
 
-def test_a_server_that_loses_the_episode_is_an_outage_and_its_password_is_not_kept(
-    figures, endpoint, server, monkeypatch
+@pytest.mark.parametrize("code", ["stale_session", "server_full"])
+def test_a_server_that_fails_in_mid_episode_is_an_outage_and_its_password_is_not_kept(
+    figures, endpoint, server, monkeypatch, code
 ):
-    session_id = uuid.uuid4()
-    monkeypatch.setattr("uuid.uuid4", lambda: session_id)
+    def fail(*_):
+        raise PanchayatError(code, "It is gone.")
 
-    def drop_the_session(_):
-        with server.http(str(session_id)) as http:
-            http.delete("/session")
-        return reply(DONE)
-
-    endpoint(drop_the_session)
+    monkeypatch.setattr("panchayat._client.protocol.RemoteSession.step", fail)
+    endpoint(lambda _: reply(DONE))
     easy = figures(ONE, "--url", server.url.replace("//", "//me:hunter2@"))["easy"]
     assert (easy["mean"], easy["outages"]) == (None, 1)
-    assert lines(kind="outage")[0]["code"] == "no_episode"
+    assert lines(kind="outage")[0]["code"] == code
     assert "hunter2" not in Path("run.jsonl").read_text()
+
+
+def test_a_session_that_the_server_loses_costs_nothing(figures, endpoint, server, monkeypatch):
+    def drop_the_session(_):
+        with server.http(str(session_id)) as http:
+            assert http.delete("/session").is_success
+        return reply(json.dumps(best()[0]))
+
+    session_id, usual = uuid.uuid4(), RemoteSession.__init__
+
+    def named(session, *arguments):
+        usual(session, *arguments)
+        session._id = str(session_id)
+
+    monkeypatch.setattr(RemoteSession, "__init__", named)
+    endpoint(drop_the_session)
+    easy = figures(ONE, "--url", server.url)["easy"]
+    assert (easy["mean"], easy["outages"]) == (1, 0)

@@ -30,7 +30,7 @@ def plays(tools):
 
 def as_tool_call(world, move, turn):
     name, arguments = as_call(world, move)
-    function = {"name": name, "arguments": arguments}
+    function = {"name": name + "<|channel|>commentary" * (turn % 2), "arguments": arguments}
     return {"id": f"call{turn}", "type": "function", "function": function}
 
 
@@ -99,3 +99,20 @@ def test_the_scores_agree_and_the_log_shows_the_grade(tmp_path, tools):
     assert any(
         "could not be read" in sample["scores"]["score"]["explanation"] for sample in samples
     )
+
+
+def test_an_opening_that_does_not_fit_gives_no_score(tmp_path):
+    full = 400, {"error": {"message": "Too long.", "code": "context_length_exceeded"}}
+    with stand_in(lambda _: full) as (url, _):
+        run_python(
+            *("-m", "inspect_ai", "eval", "panchayat/easy", "-T", "episodes=1"),
+            *("--model=openai-api/local/m", "--log-format=json", "--display=none"),
+            cwd=tmp_path,
+            python=peer_python("inspect"),
+            LOCAL_BASE_URL=url,
+            LOCAL_API_KEY="none",
+            HOME=tmp_path,
+        )
+    [log] = (json.loads(path.read_bytes()) for path in (tmp_path / "logs").glob("2*.json"))
+    assert log["status"] == "error"
+    assert "opening does not fit" in log["error"]["message"]

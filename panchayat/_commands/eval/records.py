@@ -142,11 +142,6 @@ class Turn(Record):
         """A reply of text, less the reasoning in it."""
         return split_reasoning(self.reply)[1].strip() if isinstance(self.reply, str) else None
 
-    @property
-    def said(self) -> str | None:
-        """What a model wrote beside a tool call."""
-        return self.answer if self.call else None
-
 
 class Cost(Record):
     name: str

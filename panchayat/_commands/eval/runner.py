@@ -19,6 +19,7 @@ _OUTAGES = {
     "unreachable",
     "bad_reply",
     "no_episode",
+    "stale_session",
     "server_full",
     "server_busy",
     "store_down",
