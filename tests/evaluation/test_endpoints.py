@@ -429,10 +429,11 @@ def test_an_address_set_for_the_other_pair_of_settings_is_warned_of(monkeypatch,
         (lambda: (429, [{"error": {"details": [{"retryDelay": "37s"}]}}], {}), 37),
         (lambda: (429, {"error": {"message": "Please try again in 1m4.5s."}}, {}), 64.5),
         (lambda: (200, {"error": {"message": "Please try again in 20000ms."}}, {}), 20),
+        (lambda: (429, b"Please retry after 9 seconds.", {}), 9),
         (lambda: (503, {}, {"Retry-After": formatdate(time.time() + 60, usegmt=True)}), 60),
         (lambda: (429, {}, {"Retry-After": "300"}), 300),
     ],
-    ids=["Gemini", "in words", "under HTTP 200", "a date", "minutes"],
+    ids=["Gemini", "in words", "under HTTP 200", "not JSON", "a date", "minutes"],
 )
 def test_a_stated_delay_is_waited_out(figures, endpoint, monkeypatch, limit, seconds):
     pauses = []

@@ -19,7 +19,9 @@ _FILTERED = re.compile(
 )
 _GARBLED = re.compile(r"(?i)tool_use_failed|(error parsing|failed to parse) tool call")
 _UNSUPPORTED = re.compile(r"(?i)max_completion_tokens|(un|not )(supported|permitted|allowed)")
-_DELAY = re.compile(r"(?:retryDelay\W+|(?:try again|retry) in )(?:(\d+)m)?(\d+\.?\d*)(m?)s\b")
+_DELAY = re.compile(
+    r"(?:retryDelay\W+|(?:try again|retry) (?:in|after) )(?:(\d+)m)?(\d+(?:\.\d+)?) ?(m?)s"
+)
 _NO_CREDIT = "Add credit to the account."
 _BAD_KEY = "Check OPENAI_API_KEY or HF_TOKEN, and that the key may use this model."
 _BAD_MODEL = "Check --model, --api, and the address in --base-url or your settings."
