@@ -108,6 +108,12 @@ class SocketConnection(WebSocketsSansIOProtocol):
         if self._unread_pongs > MAX_UNANSWERED:
             self._drop()
 
+    def send_receive_event_to_app(self) -> None:
+        # uvicorn stops reading after each message unless it thinks that it has. That costs two
+        # system calls, and is needed only when an earlier message is still waiting.
+        self.read_paused = self.queue.empty()
+        super().send_receive_event_to_app()
+
     def handle_ping(self) -> None:
         self._unread_pongs = 0 if self.writable.is_set() else self._unread_pongs + 1
         super().handle_ping()

@@ -135,7 +135,8 @@ class Episode:
         return "\n".join(filter(None, lines))
 
     def _how_to_act(self) -> str:
-        return self.rules.how_to_act(self.state, self.params.act_with == "tools")
+        tools = self.params.act_with == "tools"
+        return "" if self.done else self.rules.how_to_act(self.state, tools)
 
     def files(self) -> dict[str, str]:
         return dict(self.rules.files(self.state))

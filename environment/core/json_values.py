@@ -26,6 +26,12 @@ class RepeatedKey:
 
 def decode(text: str | bytes) -> tuple[Any, list[RepeatedKey]]:
     """The value, and each `RepeatedKey` in it. Raises what `json.loads` does."""
+    if isinstance(text, bytes):
+        with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+            value = orjson.loads(text)
+            # The quick parser is right if it has lost nothing, which is so for most messages.
+            if orjson.dumps(value).replace(b" ", b"") == text.replace(b" ", b""):
+                return value, []
     repeated: list[RepeatedKey] = []
 
     def make_object(pairs: list[tuple[str, Any]]) -> object:
@@ -54,7 +60,7 @@ def encode(value: object) -> bytes:
     try:
         return compact(orjson.loads(text.encode(errors="replace")))
     except orjson.JSONDecodeError:
-        raise ValueError("The JSON holds a number that is not finite.") from None
+        raise ValueError("The action holds a number that is not finite.") from None
 
 
 def compact(value: object) -> bytes:

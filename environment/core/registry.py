@@ -5,9 +5,11 @@ import threading
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from hashlib import sha256
+from operator import attrgetter
+from typing import Any
 
 import orjson
-from cachetools import LRUCache
+from cachetools import LRUCache, cachedmethod
 
 from environment.core.cases import Case
 from environment.core.catalogue import catalogue_entry
@@ -32,6 +34,10 @@ def fresh_seed() -> int:
     return secrets.randbits(53)
 
 
+def _name_of_case(_: object, task: Task, key: CaseKey, options: Any, named: Json) -> Hashable:
+    return task, key, sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).digest()
+
+
 class Registry:
     """`tasks` has the newest version of each task. `refusals` says what could not be added."""
 
@@ -50,7 +56,7 @@ class Registry:
         self._world_names: dict[str, str] = {}
         self._reader = reader
         self._cases: LRUCache[Hashable, Case] = LRUCache(cache_bytes, lambda case: case.footprint)
-        self._cases_lock = threading.Lock()
+        self._case_is_ready = threading.Condition(threading.Lock())
         for world in worlds:
             self.add_world(world)
 
@@ -158,24 +164,7 @@ class Registry:
         task = self.find(key.task_id, params.task_version)
         seal = self._seal_for(task, params)
         options, named = task.options(params.options)
-        name = (task, key, sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).digest())
-        with self._cases_lock:
-            case = self._cases.get(name)
-        if case is None:
-            if seal is not None:
-                key = replace(key, secret=seal.secret)
-            case = Case(
-                self.world_of(task.id),
-                task,
-                key,
-                task.rules.generate(options, key),
-                task.rules.max_steps(options),
-                task.rules.footprint(options),
-                self._reader,
-            )
-            if case.footprint <= self._cases.maxsize:
-                with self._cases_lock:
-                    self._cases[name] = case
+        case = self._case(task, replace(key, secret=seal.secret) if seal else key, options, named)
         settled = {
             "task_id": task.id,
             "task_version": task.version,
@@ -191,6 +180,13 @@ class Registry:
         for action in params.actions:
             episode = episode.step(action)
         return episode
+
+    # The rollouts of a group wait for the first of them, and share its case.
+    @cachedmethod(attrgetter("_cases"), key=_name_of_case, condition=attrgetter("_case_is_ready"))
+    def _case(self, task: Task, key: CaseKey, options: Any, named: Json) -> Case:
+        rules, world = task.rules, self.world_of(task.id)
+        start, max_steps = rules.generate(options, key), rules.max_steps(options)
+        return Case(world, task, key, start, max_steps, rules.footprint(options), self._reader)
 
     def _case_key(self, params: ResetParams, home: World | None) -> CaseKey:
         home = self.worlds[home.name] if home else self.default_world

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from environment.core.registry import CACHE_BYTES, Registry
 from environment.loading import load_registry, warn_of_refusals
-from environment.settings import read_settings as read_settings
+from environment.settings import read_settings
 
 
 def new_registry(cache_bytes: int = CACHE_BYTES) -> Registry:

@@ -3,10 +3,13 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from api.routes.decoding import MAX_VALUES
 from api.routes.wire import refusal_for
-from tests.playing import REGISTRY, start
+from environment.core.json_values import decode
+from tests.playing import ANY_JSON, REGISTRY, start
 from tests.serving import refusal, say
 
 REPEATS = [
@@ -105,3 +108,11 @@ def test_the_root_hands_raw_text_to_the_reader(http, world):
 
 def test_a_worlds_own_error_code_is_the_callers_mistake_too():
     assert refusal_for("no_such_well").status == 400
+
+
+@given(ANY_JSON, st.sampled_from(["", ', "a": 1', ', "\\u0061": 1', ', "b": 1' + "0" * 30]))
+def test_the_quick_parser_changes_nothing(value, more):
+    text = f'{{"a": {json.dumps(value)}{more}}}'
+    (quick, repeats), (plain, expected) = decode(text.encode()), decode(text)
+    assert len(repeats) == len(expected)
+    assert repeats or repr(quick) == repr(plain)

@@ -12,8 +12,13 @@ import psutil
 import pytest
 
 from api.serve import allow_many_sockets
-from api.work_queue import LIGHT, MAX_WAITING, ClientGoneError, WorkQueue
+from api.service import Service
+from api.settings import Settings
+from api.work_queue import LIGHT, MAX_WAITING, SLOW, ClientGoneError, WorkQueue
+from environment.builtin import registry_of
 from environment.core.errors import PanchayatError
+from environment.core.models import ResetParams
+from tests.playing import REGISTRY
 from tests.serving import free_port, say, serving, wait_until
 
 PLAN = {"mgnrega_allocation": {"F001": 20}}
@@ -140,3 +145,20 @@ def test_where_the_hard_file_limit_is_infinite_a_finite_one_is_set(monkeypatch):
     monkeypatch.setattr(resource, "setrlimit", set_limit)
     allow_many_sockets()
     assert accepted == [(61_440, resource.RLIM_INFINITY)]
+
+
+def test_a_slow_step_holds_up_no_other_heavy_step():
+    async def scenario():
+        queue, release = Service(Settings(), REGISTRY).step_queue, threading.Event()
+        slow = asyncio.ensure_future(queue.run(SLOW, release.wait, 30))
+        await asyncio.sleep(0)
+        await queue.run(SLOW, release.set)
+        return await slow
+
+    assert asyncio.run(scenario())
+
+
+def test_rollouts_that_begin_together_share_one_case():
+    registry, params = registry_of(), ResetParams(seed=0, options={"families": 5000})
+    with ThreadPoolExecutor(8) as pool:
+        assert len({each.case for each in pool.map(registry.reset, [params] * 8)}) == 1
