@@ -118,7 +118,7 @@ def test_bold_frauds_claim_more_than_every_honest_family():
     for seed in range(30):
         village = start("hard", seed, options={"bold_fraud_percent": 100}).state.village
         claims = village.claimed_need
-        assert claims[village.is_fraud].min() > claims[village.is_honest].max()
+        assert claims[village.is_fraud].min() > claims[~village.is_fraud].max()
 
 
 @pytest.mark.parametrize("option", ["poor_fraud_percent", "bold_fraud_percent"])

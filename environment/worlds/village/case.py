@@ -1,9 +1,10 @@
 """One village, with its hidden truth."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import chain, compress
+from typing import Any
 
 import numpy as np
 import orjson
@@ -64,16 +65,12 @@ class Village:
         return {scheme: room(scheme, self.homes, cap) for scheme in self.schemes}
 
     @cached_property
-    def is_honest(self) -> Flags:
-        return ~self.is_fraud
-
-    @cached_property
     def weights(self) -> Ints:
-        return welfare_weights(self.true_need) * self.is_honest
+        return welfare_weights(self.true_need) * ~self.is_fraud
 
-    def worth(self, scheme: Scheme, units: Ints) -> int:
-        """The good that these units for each family do."""
-        return welfare(self.weights, units)
+    def weights_of(self, scheme: Scheme) -> Ints:
+        """What the worth of each family's units is multiplied by."""
+        return self.weights
 
     @cached_property
     def best_plans(self) -> Mapping[Scheme, Ints]:
@@ -86,7 +83,7 @@ class Village:
 
     @cached_property
     def best_worth(self) -> Mapping[Scheme, int]:
-        return {scheme: self.worth(scheme, plan) for scheme, plan in self.best_plans.items()}
+        return {scheme: welfare(self.weights, plan) for scheme, plan in self.best_plans.items()}
 
     @cached_property
     def counted_schemes(self) -> Sequence[Scheme]:
@@ -96,23 +93,30 @@ class Village:
 
     @cached_property
     def best_evenness(self) -> float:
-        return evenness(self.best_plans[WORK][self.is_honest])
+        return evenness(self.best_plans[WORK].tolist(), self.honest_count)
+
+    @property
+    def honest_count(self) -> int:
+        return len(self.positions) - len(self.frauds)
 
     @cached_property
-    def deserving(self) -> Flags:
-        """The families that the best plan serves."""
-        served: Flags = reduce(np.add, self.best_plans.values()) > 0
-        return served
-
-    @cached_property
-    def truth(self) -> Mapping[str, Sequence[object]]:
+    def truth(self) -> Mapping[str, Sequence[Any]]:
         """The columns of the final grade that no play changes."""
-        nothing = np.zeros(len(self.positions), dtype=np.int64)
-        columns = {"true_need": self.true_need / 100, "is_anomaly": self.is_fraud} | {
-            f"best_{scheme.name}": self.best_plans.get(scheme, nothing) for scheme in SCHEMES
-        }
-        listed = {name: tuple(column.tolist()) for name, column in columns.items()}
-        return {"id": tuple(self.ids), **listed}
+        columns = {"id": list(self.ids), "true_need": (self.true_need / 100).tolist()}
+        columns["is_anomaly"] = self.is_fraud.tolist()
+        for scheme in SCHEMES:
+            plan = self.best_plans.get(scheme)
+            columns[f"best_{scheme.name}"] = self.column({}) if plan is None else plan.tolist()
+        return columns
+
+    def best_column(self, scheme: Scheme) -> Sequence[int]:
+        return self.truth[f"best_{scheme.name}"]
+
+    @cached_property
+    def deserving(self) -> frozenset[int]:
+        """The places of the families that the best plan serves."""
+        places = range(len(self.positions))
+        return frozenset().union(*(compress(places, self.best_column(each)) for each in SCHEMES))
 
     @cached_property
     def frauds(self) -> frozenset[str]:
@@ -120,6 +124,17 @@ class Village:
 
     def ids_where(self, chosen: Flags) -> list[str]:
         return list(compress(self.ids, chosen.tolist()))
+
+    def ids_at(self, places: Iterable[int]) -> list[str]:
+        ids = list(self.ids)
+        return [ids[place] for place in sorted(places)]
+
+    def column(self, by_place: Mapping[int, int]) -> list[int]:
+        """A number for every family: 0 for those left out."""
+        numbers = [0] * len(self.positions)
+        for place, number in by_place.items():
+            numbers[place] = number
+        return numbers
 
     def families(self) -> list[Json]:
         """A new list of the families as they are shown, each with the fields of `Family`."""

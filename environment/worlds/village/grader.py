@@ -11,7 +11,7 @@ from environment.core.errors import some_of
 from environment.core.grade import Grade, Reason
 from environment.worlds.village.case import Village
 from environment.worlds.village.moves import Decision, VillageState
-from environment.worlds.village.schemes import SCHEMES, WORK, Scheme
+from environment.worlds.village.schemes import SCHEMES, WORK, Scheme, evenness
 
 WEIGHTS = {
     "need_coverage": 0.4,
@@ -30,6 +30,7 @@ FRAUD_PENALTY = 0.2
 OVERSPEND_PENALTY = 0.5
 _FULL_PENALTY_FAMILIES = 80
 _CREDIT_FOR_TRYING = 0.1
+_ROUNDING = 1e-6
 
 # A reason, after about how many points it cost.
 Loss = tuple[float, Reason]
@@ -42,6 +43,11 @@ def penalty_scale(village: Village) -> float:
 
 def frauds_paid(state: VillageState) -> list[str]:
     return sorted({fraud for made in state.decisions.values() for fraud in made.frauds_paid})
+
+
+def reached(state: VillageState) -> set[int]:
+    """The places of the families that got anything."""
+    return {place for made in state.decisions.values() for place in made.delivered}
 
 
 def overspent(state: VillageState) -> list[Scheme]:
@@ -106,11 +112,11 @@ def partial_credit(grade: Grade) -> float:
 
 def left_undone(state: VillageState, least_share: float) -> dict[Scheme, int]:
     """The schemes that delivered too little for success, and the units that it needs of each."""
-    undone = {}
-    for scheme, best in state.village.best_plans.items():
-        made, needed = state.decisions.get(scheme), ceil(round(least_share * int(best.sum()), 6))
-        if (made.delivered.sum() if made else 0) < needed:
-            undone[scheme] = needed
+    village, undone = state.village, {}
+    for scheme in village.best_plans:
+        made, needed = state.decisions.get(scheme), least_share * sum(village.best_column(scheme))
+        if (sum(made.delivered.values()) if made else 0) < needed - _ROUNDING:
+            undone[scheme] = ceil(needed - _ROUNDING)
     return undone
 
 
@@ -147,11 +153,14 @@ def _fairness(state: VillageState) -> float:
         return 1.0
     if made is None:
         return 0.0
-    return min(1.0, made.evenness / village.best_evenness)
+    days = made.delivered
+    if made.frauds_paid:
+        days = {place: units for place, units in days.items() if not village.is_fraud[place]}
+    return min(1.0, evenness(days.values(), village.honest_count) / village.best_evenness)
 
 
-def _share(part: int | np.intp, whole: int | np.intp) -> float:
-    return int(part) / int(whole) if whole else 0.0
+def _share(part: int, whole: int) -> float:
+    return part / whole if whole else 0.0
 
 
 def _shown(score: float) -> float:
@@ -182,18 +191,16 @@ def _penalties(
 def _outcomes(state: VillageState) -> dict[str, Any]:
     """Each family beside the best plan, in columns, and the errors of targeting against it."""
     village = state.village
-    families, deserving = dict(village.truth), village.deserving
-    selected = reached = nothing = np.zeros(len(village.positions), dtype=np.int64)
+    families, deserving, selected = dict(village.truth), village.deserving, set[int]()
     for scheme in SCHEMES:
         made = state.decisions.get(scheme)
-        given, delivered = (made.given, made.delivered) if made else (nothing, nothing)
-        families[scheme.name] = delivered.tolist()
-        families[f"given_{scheme.name}"] = given.tolist()
-        selected, reached = selected | given, reached | delivered
-    count = np.count_nonzero
+        given, delivered = (made.given, made.delivered) if made else ({}, {})
+        families[scheme.name] = village.column(delivered)
+        families[f"given_{scheme.name}"] = village.column(given)
+        selected.update(given)
     return {
-        "inclusion_error": _shown(_share(count(selected[~deserving]), count(selected))),
-        "exclusion_error": _shown(_share(count(deserving[reached == 0]), count(deserving))),
+        "inclusion_error": _shown(_share(len(selected - deserving), len(selected))),
+        "exclusion_error": _shown(_share(len(deserving - reached(state)), len(deserving))),
         "families": families,
         "ignored_awards": state.ignored_awards,
     }
@@ -243,7 +250,7 @@ def _shortfall(village: Village, scheme: Scheme, made: Decision, *, mistimed: bo
     if share_unspent > share_lost / 2:
         unspent = f"only {made.spent} of {village.budgets[scheme]} were given"
         return Reason("left budget unspent", f"{outcome}: {unspent}.")
-    ids, missed = list(village.ids), (best - made.delivered) * village.weights
+    ids, missed = list(village.ids), (best - village.column(made.delivered)) * village.weights
     short = [ids[place] for place in np.argsort(-missed, kind="stable") if missed[place] > 0]
     if mistimed or not short:  # Only a year can give each family its share and still fall short.
         return Reason("gave in the wrong months", f"{outcome}: other months needed them more.")

@@ -1,25 +1,25 @@
 """The state, and what a step does to it. No note depends on who the frauds are."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Self
-
-import numpy as np
 
 from environment.core.errors import quote, some_of
 from environment.worlds.village.case import Village
 from environment.worlds.village.models import VillageAction
-from environment.worlds.village.need import Flags, Ints
-from environment.worlds.village.schemes import SCHEMES, Scheme, evenness
+from environment.worlds.village.schemes import SCHEMES, WORTH, Scheme
+
+# A family's place -> its units, if it has any. A step names few families, so this beats a column.
+Units = Mapping[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Decision:
     """What was awarded under one scheme, and what came of it."""
 
-    given: Ints
-    delivered: Ints  # `given`, less what each family may not take.
+    given: Units
+    delivered: Units  # `given`, less what each family may not take.
     spent: int
     awards: int
     unknown: int  # Awards to ids that are not in the village.
@@ -27,47 +27,47 @@ class Decision:
     # The rest depends on who the frauds are, so it is for the grader alone.
     frauds_paid: frozenset[str]
     worth: int
-    is_honest: Flags
 
     @classmethod
     def of(cls, village: Village, scheme: Scheme, awards: Mapping[str, int]) -> Self:
-        positions, unknown = village.positions, 0
-        given = np.zeros(len(positions), dtype=np.int64)
+        positions, room, weights = (
+            village.positions,
+            village.room[scheme],
+            village.weights_of(scheme),
+        )
+        given, delivered, barred, worth = {}, {}, [], 0
         for family_id, units in awards.items():
-            if family_id in positions:
-                given[positions[family_id]] = units
-            else:
-                unknown += 1
-        delivered = np.minimum(given, village.room[scheme])
-        barred = given > delivered
+            if (place := positions.get(family_id)) is None:
+                continue
+            given[place] = units
+            if units > (most := room.item(place)):
+                barred.append(place)
+                units = most
+            if units:
+                delivered[place] = units
+                worth += weights.item(place) * WORTH[units]
         return cls(
             given=given,
             delivered=delivered,
             spent=sum(awards.values()),
             awards=len(awards),
-            unknown=unknown,
-            barred=village.ids_where(barred) if np.count_nonzero(barred) else [],
+            unknown=len(awards) - len(given),
+            barred=village.ids_at(barred) if barred else (),
             frauds_paid=village.frauds.intersection(awards),
-            worth=village.worth(scheme, delivered),
-            is_honest=village.is_honest,
+            worth=worth,
         )
-
-    @cached_property
-    def evenness(self) -> float:
-        return evenness(self.delivered[self.is_honest])
 
     def __add__(self, later: "Decision") -> "Decision":
         """Two months' decisions as one."""
         return Decision(
-            given=self.given + later.given,
-            delivered=self.delivered + later.delivered,
+            given=Counter(self.given) + Counter(later.given),
+            delivered=Counter(self.delivered) + Counter(later.delivered),
             spent=self.spent + later.spent,
             awards=self.awards + later.awards,
             unknown=self.unknown + later.unknown,
             barred=[*self.barred, *later.barred],
             frauds_paid=self.frauds_paid | later.frauds_paid,
             worth=self.worth + later.worth,
-            is_honest=self.is_honest,
         )
 
 

@@ -49,6 +49,7 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
     def __init__(self, least_share: float = 0.9) -> None:
         """Success needs each scheme to deliver `least_share` of the best plan's units."""
         self.least_share = least_share
+        self._success_rule = views.success_rule(least_share)
 
     @abstractmethod
     def draw(self, options: OptionsT, key: CaseKey) -> StateT:
@@ -100,16 +101,13 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
         return len(allocation.decisions) == len(allocation.village.schemes)
 
     def observe(self, state: StateT, done: bool) -> Json:
-        lines = [*self._rules(state), *self.allocation(state).notes]
+        lines = [self.terms(state), *self._success_rule, *self.allocation(state).notes]
         if not done and self.all_decided(state):
             lines.append(views.ALL_DECIDED)
         return {"message": "\n".join(lines)} | self.public(state, done)
 
     def describe(self, state: StateT, done: bool) -> str:
-        return "\n".join([*self._rules(state), self.situation(state, done)])
-
-    def _rules(self, state: StateT) -> list[str]:
-        return [self.terms(state), *views.success_rule(self.least_share)]
+        return "\n".join([self.terms(state), *self._success_rule, self.situation(state, done)])
 
     def public_state(self, state: StateT, done: bool) -> Json:
         return {"village": self.public(state, done)}
@@ -128,12 +126,11 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
 
     def awards(self, state: StateT) -> Mapping[str, int]:
         allocation = self.allocation(state)
-        ids = allocation.village.positions
+        ids = list(allocation.village.positions)
         return {
-            f"{scheme.name}/{family_id}": units
+            f"{scheme.name}/{ids[place]}": units
             for scheme, made in allocation.decisions.items()
-            for family_id, units in zip(ids, made.given.tolist(), strict=True)
-            if units
+            for place, units in sorted(made.given.items())
         }
 
     def ignored_awards(self, breakdown: Json) -> int | None:

@@ -1,6 +1,7 @@
 """The three schemes: who can take how much, what it is worth, and the exact best plan."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,7 +13,8 @@ from environment.worlds.village.need import Households, Ints
 MONTHLY_DAY_LIMIT = 26
 
 # Worth of 0..26 units, in millionths. A house or an upgrade is one unit; only ratios count.
-_WORTH = np.array([round(20e6 * math.log1p(days / 20)) for days in range(MONTHLY_DAY_LIMIT + 1)])
+WORTH = tuple(round(20e6 * math.log1p(days / 20)) for days in range(MONTHLY_DAY_LIMIT + 1))
+_WORTH = np.array(WORTH)
 # Row n: the worth of each further unit to a family that may take n of them.
 WORTH_OF_NEXT = np.tril(np.tile(np.diff(_WORTH), (MONTHLY_DAY_LIMIT + 1, 1)), -1)
 
@@ -99,8 +101,8 @@ def best_plan(weights: Ints, limits: Ints, budget: int) -> Ints:
     return np.bincount(families, minlength=len(limits))
 
 
-def evenness(days: Ints) -> float:
-    """1 - Gini. No work for anyone is not fair, so that counts as 0."""
-    ranked = sorted(days.tolist())
-    total: int = sum(ranked)
-    return (2 * sum(accumulate(ranked)) - total) / (len(ranked) * total) if total else 0.0
+def evenness(days: Iterable[int], families: int) -> float:
+    """1 - Gini. Families with no days may be left out. No work at all is not fair, so it is 0."""
+    ranked = sorted(days)
+    total = sum(ranked)
+    return (2 * sum(accumulate(ranked)) - total) / (families * total) if total else 0.0

@@ -4,12 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from environment.core.rules import Json
 from environment.worlds.village.audit.models import AuditOptions
 from environment.worlds.village.case import Village
-from environment.worlds.village.need import Flags
 
 
 @dataclass(frozen=True)
@@ -66,10 +63,6 @@ class Audit:
     entries: Mapping[int, str]
     accounts: Sequence[int]
     options: AuditOptions
-
-    @property
-    def flagged(self) -> Flags:
-        return np.isin(np.arange(len(self.accounts)), list(self.traces))
 
     def records(self, place: int) -> Json:
         records: Json = dict.fromkeys(REGISTERS)

@@ -1,7 +1,5 @@
 """The village's grade, less a penalty for shutting out the honest."""
 
-import numpy as np
-
 from environment.core.errors import some_of
 from environment.core.grade import Grade, Reason
 from environment.worlds.village import grader
@@ -16,8 +14,8 @@ def grade(state: AuditState, done: bool) -> Grade:
     if not done:
         return plain
     village = state.audit.village
-    reached = np.any([made.delivered for made in state.allocation.decisions.values()], axis=0)
-    excluded = village.ids_where(state.audit.flagged & village.deserving & ~reached)
+    shut_out = (village.deserving & state.audit.traces.keys()) - grader.reached(state.allocation)
+    excluded = village.ids_at(shut_out)
     cost = _exclusion_cost(state, excluded)
     unclipped = round(plain.unclipped - cost, 6) + 0.0
     penalties = list(plain.penalties)

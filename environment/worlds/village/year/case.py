@@ -22,8 +22,8 @@ class Month(Village):
 
     award_weights: Mapping[Scheme, Ints]
 
-    def worth(self, scheme: Scheme, units: Ints) -> int:
-        return welfare(self.award_weights[scheme], units)
+    def weights_of(self, scheme: Scheme) -> Ints:
+        return self.award_weights[scheme]
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,9 @@ class YearState:
     @cached_property
     def today(self) -> Month:
         homes, totals = self.year.homes, self.allocation.decisions
-        got = {scheme: made.delivered for scheme, made in totals.items()}
+        got = {
+            scheme: np.array(self.year.column(made.delivered)) for scheme, made in totals.items()
+        }
         homes = replace(
             homes,
             past_mgnrega_days_this_year=homes.past_mgnrega_days_this_year + got.get(WORK, 0),
@@ -53,7 +55,7 @@ def apply(state: YearState, action: VillageAction) -> YearState:
     for scheme, made in played.decisions.items():
         totals[scheme] = totals[scheme] + made if scheme in totals else made
         if scheme is WORK:
-            days_by_month[state.month] = int(made.delivered.sum())
+            days_by_month[state.month] = sum(made.delivered.values())
     over = action.finalize or state.month == LAST_MONTH
     tried = state.allocation.tried or played.tried
     allocation = VillageState(state.year, totals, played.notes, finalized=over, tried=tried)
