@@ -20,6 +20,7 @@ from panchayat._client.local import make
 from panchayat._client.policies import policy
 from panchayat._client.prompts import instructions
 from panchayat._client.remote import AsyncEnv, connect, connect_async
+from panchayat._client.scoring import grade, score
 
 __all__ = [
     "AsyncEnv",
@@ -33,8 +34,10 @@ __all__ = [
     "connect_async",
     "eligibility",
     "ends_in_reasoning",
+    "grade",
     "instructions",
     "make",
     "mark_cut_off",
     "policy",
+    "score",
 ]

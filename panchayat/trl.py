@@ -1,5 +1,6 @@
-"""A class for each world, to pass to TRL's `GRPOTrainer` as `environment_factory`.
+"""For TRL's `GRPOTrainer`: a reward function for text, and a class for each world for tool calls.
 
+    GRPOTrainer(..., reward_funcs=reward)
     GRPOTrainer(..., environment_factory=VillageEnv)
     GRPOTrainer(..., environment_factory=partial(VillageEnv, "hard", url="http://localhost:7860"))
     GRPOTrainer(..., environment_factory=ENVIRONMENTS)  # By each row's `environment` column.
@@ -8,62 +9,137 @@ TRL offers the model every public method but `reset` and `get_reward`, so there 
 """
 
 import inspect
+import os
+import re
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
-from panchayat import PanchayatError, ResetParams, connect, instructions, make
+from environment.core.actions import lost_turn
+from environment.core.tools import OBSERVE
+from panchayat import PanchayatError, ResetParams, connect, instructions, make, score
 from panchayat.worlds import Tool, World, installed
 
-_OBSERVE = "observe"
+_FREE_OBSERVES = 3
 _OVER = "The episode is over. Call no more tools."
+# The wording of an opening changes between releases, but not its last line.
+_END_OF_AN_OPENING = re.compile(r"^Steps left: \d+\.", re.MULTILINE)
+
+
+def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
+    """Scores each completion as the one reply to its row, which `panchayat export` wrote."""
+    if not all(columns.get("single_turn", ())):
+        raise PanchayatError(
+            "bad_parameters",
+            "Some of these tasks take several turns. Keep the rows whose `single_turn` is true, or "
+            "export with --tools and pass ENVIRONMENTS as the environment_factory.",
+        )
+    names = columns.keys() & ResetParams.model_fields.keys()
+    return [
+        score({name: columns[name][place] for name in names}, completion)
+        for place, completion in enumerate(completions)
+    ]
+
+
+class _Seeds:
+    """Hands out the cases when there is no dataset, the same one to every rollout of a group.
+
+    For each batch TRL resets one instance for each rollout, once and in order. So a new batch has
+    begun when an instance comes back.
+    """
+
+    def __init__(self, first: int, group_size: int | None) -> None:
+        self._first, self._group_size = first, group_size
+        self._batch: weakref.WeakSet[object] = weakref.WeakSet()
+        self._rollouts = self._cases = 0
+
+    def next_for(self, env: object) -> int:
+        size = self._group_size
+        if env in self._batch:
+            if size and self._rollouts % size:
+                raise PanchayatError(
+                    "bad_parameters",
+                    f"This process's batch of {self._rollouts} rollouts is not whole groups of "
+                    f"{size}. Correct num_generations, or leave it out.",
+                )
+            self._batch.clear()
+        if not self._batch:  # Also if the instances of an earlier trainer are gone.
+            self._rollouts = 0
+        if self._rollouts == 0 or (size and self._rollouts % size == 0):
+            self._cases += 1
+        self._batch.add(env)
+        self._rollouts += 1
+        if not size:  # A group may then span processes, so all of them play the same case.
+            return self._first + self._cases - 1
+        processes, rank = int(os.environ.get("WORLD_SIZE", 1)), int(os.environ.get("RANK", 0))
+        return self._first + (self._cases - 1) * processes + rank
+
+
+@cache
+def _seeds_of(task_id: str, first: int, group_size: int | None) -> _Seeds:
+    return _Seeds(first, group_size)
 
 
 class _WorldEnv:
     """`task_id` and `defaults` are reset parameters for rows that lack them.
 
     With a `url` the episodes are played on that server, which is first called at `reset`.
+
+    With no dataset, the seeds count up from `first_seed`. Give TRL's `num_generations` here too,
+    and each group gets a new case. Without it, the groups of one batch share a case.
     """
 
     _world: ClassVar[World]
 
-    def __init__(self, task_id: str | None = None, *, url: str | None = None, **defaults: Any):
+    def __init__(
+        self,
+        task_id: str | None = None,
+        *,
+        url: str | None = None,
+        num_generations: int | None = None,
+        first_seed: int = 0,
+        **defaults: Any,
+    ):
         self._defaults = ResetParams.read(defaults, "reset parameters")
         if task_id is None:
             task_id = self._world.newest[0].id
         self._check_world(task_id)
         self._env = make(task_id, **defaults) if url is None else connect(url, task_id, **defaults)
+        self._seeds = _seeds_of(task_id, first_seed, num_generations)
         self._mode: str = self._defaults.reward_mode
-        self._paid, self._done = 0.0, False
+        self._paid, self._done, self._observed = 0.0, False, 0
         self._failure: PanchayatError | None = None
         weakref.finalize(self, self._env.close)  # TRL never closes its environments.
 
     def reset(self, **row: Any) -> str:
         """Start the case that a dataset row names, and return what its prompt still lacks."""
-        given = {name: row.get(name) for name in ResetParams.model_fields}
-        if row.get("format_version"):
-            # An exported prompt shows its case, which default options must not change.
-            given["options"] = given["options"] or {}
-        if {given["seed"], given["index"], self._defaults.seed, self._defaults.index} == {None}:
-            raise PanchayatError(
-                "bad_parameters",
-                "Give each dataset row a `seed`, so that the rollouts of a group play one case. "
-                "`panchayat export` writes such rows.",
-            )
-        messages = row.get("prompt") or ()
+        messages = row.pop("prompt", None) or ()
         if isinstance(messages, str):
             raise PanchayatError(
                 "bad_parameters", "Tool calls need a chat: make `prompt` a list of messages."
             )
-        observation = self._env.reset(**given | {"view": "text"})
+        said = [str(message["content"]) for message in messages]
+        prompt, exported = "\n".join(said), bool(row.get("format_version"))
+        given = {name: row.get(name) for name in ResetParams.model_fields}
+        if exported:  # Its prompt shows its case, which default options must not change.
+            given["options"] = given["options"] or {}
+        if {given["seed"], given["index"], self._defaults.seed, self._defaults.index} == {None}:
+            if row or prompt:
+                raise PanchayatError(
+                    "bad_parameters",
+                    "Give each dataset row a `seed`, so that the rollouts of a group play one "
+                    "case. `panchayat export` writes such rows.",
+                )
+            given["seed"] = self._seeds.next_for(self)
+        observation = self._env.reset(**given | {"view": "text", "act_with": "tools"})
         self._check_world(observation.task_id)
         self._mode = given["reward_mode"] or self._defaults.reward_mode
-        self._paid, self._done, self._failure = 0.0, False, None
-        said = [message["content"] for message in messages]
-        prompt = "\n".join(map(str, said))
-        lacking = [
-            part for part in (instructions(tools=True), observation.text) if part not in prompt
-        ]
+        self._paid, self._done, self._observed, self._failure = 0.0, False, 0, None
+        needed = [instructions(tools=True)]
+        if not (exported and _END_OF_AN_OPENING.search(prompt)):
+            needed.append(observation.text)
+        lacking = [part for part in needed if part not in prompt]
         # TRL appends this to the last message with no separator.
         separator = "\n\n" if lacking and said and said[-1] else ""
         return separator + "\n\n".join(lacking)
@@ -81,10 +157,13 @@ class _WorldEnv:
         if self._done:
             return _OVER
         try:
-            if tool_name == _OBSERVE:
-                with self._env.fork() as copy:
-                    return str(copy.observation.text)
-            step = self._env.step(self._world.action_of(tool_name, arguments))
+            if tool_name != OBSERVE:
+                step = self._env.step(self._world.action_of(tool_name, arguments))
+            elif self._observed < _FREE_OBSERVES:
+                self._observed += 1
+                return self._env.observe()
+            else:
+                step = self._env.step(lost_turn(f"You have used up {OBSERVE}."))
         except PanchayatError as error:
             # TRL shows a tool's error to the model and goes on, so an outage would be its fault.
             self._failure = error
@@ -132,7 +211,8 @@ def _method(world: World, tool: Tool) -> Callable[..., str]:
 
 
 def _class_for(world: World) -> type[_WorldEnv]:
-    observe = Tool(_OBSERVE, world.tool_definitions[0]["description"], fields=())
+    limit = f" You may call it {_FREE_OBSERVES} times. After that, a call costs a step."
+    observe = Tool(OBSERVE, world.tool_definitions[0]["description"] + limit, fields=())
     members = {tool.name: _method(world, tool) for tool in (observe, *world.tools)}
     described = {"__module__": __name__, "__doc__": f"{world.description}\n\n{_WorldEnv.__doc__}"}
     return type(
@@ -146,7 +226,7 @@ ENVIRONMENTS = {world.name: _class_for(world) for world in installed().values()}
 """World name -> class. Each can also be imported by its own name, such as `VillageEnv`."""
 
 _BY_CLASS_NAME = {made.__name__: made for made in ENVIRONMENTS.values()}
-__all__ = ["ENVIRONMENTS", *_BY_CLASS_NAME]
+__all__ = ["ENVIRONMENTS", "reward", *_BY_CLASS_NAME]
 
 
 def __getattr__(name: str) -> type[_WorldEnv]:

@@ -1,6 +1,6 @@
 """The messages that every world shares."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 import orjson
@@ -34,6 +34,7 @@ Number = Annotated[T, BeforeValidator(_refuse_bool)]
 Count = Number[Annotated[int, Field(ge=0)]]
 Seed = Number[Annotated[int, Field(ge=0, le=2**53 - 1)]]
 Split = Literal["train", "validation", "test", "sealed"]
+RewardMode = Literal["final", "dense", "unclipped", "shaped"]
 
 
 class Form(BaseModel):
@@ -41,16 +42,21 @@ class Form(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
+    @classmethod
+    def _ignored(cls, data: Mapping[str, Any]) -> Container[str]:
+        """Names that may come with the fields, and mean nothing here."""
+        return ()
+
     @model_validator(mode="before")
     @classmethod
     def _check_names(cls, data: Any) -> Any:
         if not isinstance(data, dict):
-            raise ValueError("Input should be a JSON object")
-        fields = cls.__pydantic_fields__
+            raise ValueError("Input should be an object")
+        fields, ignored = cls.__pydantic_fields__, cls._ignored(data)
         for name in data:
-            if name not in fields:
+            if name not in fields and name not in ignored:
                 raise ValueError(unknown("name", name, fields))
-        return {name: value for name, value in data.items() if value is not None}
+        return {name: value for name, value in data.items() if value is not None and name in fields}
 
     @classmethod
     def read(cls, data: object, what: str = "parameters") -> Self:
@@ -60,8 +66,16 @@ class Form(BaseModel):
             raise PanchayatError("bad_parameters", f"Bad {what}. {explain(error)}") from None
 
 
+# What a row of `panchayat export` holds beside its reset parameters.
+ROW_COLUMNS = frozenset(
+    {"format_version", "environment", "single_turn", "prompt"}
+    | {"policy", "score", "messages", "tools"}  # Of a transcript.
+    | {"data_source", "ability", "reward_model", "extra_info"}  # For verl.
+)
+
+
 class ResetParams(Form):
-    """What starts an episode. The same on every transport."""
+    """What starts an episode. The same on every transport. A whole exported row will do."""
 
     task_id: str | None = Field(None, description="Left out: the world's first task.")
     seed: Seed | None = Field(None, description="Picks the case. Left out: a fresh one.")
@@ -76,7 +90,7 @@ class ResetParams(Form):
     options: dict[str, Any] = Field(
         default_factory=dict, description="`level` and the task's other knobs, over its preset."
     )
-    reward_mode: Literal["final", "dense", "unclipped", "shaped"] = "final"
+    reward_mode: RewardMode = "final"
     view: Literal["json", "text"] = "json"
     act_with: Literal["json", "tools"] | None = Field(
         None, description="How the texts tell the agent to act. Left out: with JSON."
@@ -85,6 +99,11 @@ class ResetParams(Form):
     actions: list[Any] = Field(
         default_factory=list, description="Moves to play at once, to fork or restore an episode."
     )
+
+    @classmethod
+    def _ignored(cls, data: Mapping[str, Any]) -> Container[str]:
+        """Only in a row. Elsewhere, a name such as `tools` is a mistake."""
+        return ROW_COLUMNS if "format_version" in data else ()
 
     # An exported row has every column, each of one type, and can be passed to a reset as it is.
     @field_validator("options", mode="before")

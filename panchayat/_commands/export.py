@@ -5,19 +5,20 @@ import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import orjson
 from typer import Option
 
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, quote, unknown
-from environment.core.models import ResetParams
+from environment.core.models import ResetParams, RewardMode
 from environment.core.rules import Json
 from environment.core.streams import Stream
 from environment.core.task import TOP_LEVEL
 from panchayat._client.prompts import chat_tools
 from panchayat._client.settings import registry
+from panchayat._commands.export_file import write_lines, write_rows
 from panchayat._commands.export_transcript import Teacher, opening
 from panchayat._commands.flags import (
     MoreTasks,
@@ -26,7 +27,6 @@ from panchayat._commands.flags import (
     SplitFlag,
     named_tasks,
     parse_options,
-    writing,
 )
 
 _FORMAT_VERSION = 2
@@ -50,43 +50,56 @@ def export(
     seed: SeedFlag = 0,
     options: OptionsFlag = "{}",
     task_version: Annotated[int | None, Option(min=0, help="Default: the newest.")] = None,
+    reward_mode: Annotated[
+        RewardMode | None, Option(help="What the rows pay. Default: final, or the trainer's own.")
+    ] = None,
     tools: Annotated[bool, Option("--tools", help="Act by tool calls, not JSON.")] = False,
     working: Annotated[bool, Option("--working", help="Reason before each action.")] = False,
     mistakes: Annotated[
         float, Option(help="The chance, from 0 to 1, of a refused try before each action.")
     ] = 0.0,
     text: Annotated[bool, Option("--text", help="Show your own policy the text view.")] = False,
-    out: Annotated[Path | None, Option(help="A new file. Default: standard output.")] = None,
+    format: Annotated[Literal["plain", "verl"], Option(help="verl adds its columns.")] = "plain",
+    out: Annotated[
+        Path | None, Option(help="A .jsonl or .parquet file. Default: standard output.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace a file that is no export.")] = False,
 ) -> None:
-    """Write JSONL: prompts for reinforcement learning, or transcripts for fine-tuning."""
+    """Write prompts for reinforcement learning, or transcripts for fine-tuning."""
     if policy is None and (working or mistakes or text):
         raise _bad("--working, --mistakes and --text are for transcripts. Name a --policy.")
+    if format == "verl" and (policy or tools):
+        raise _bad(
+            "--format verl is for prompts that are answered in text: no --policy or --tools."
+        )
     teacher = None
     if policy is not None:
         teacher = Teacher(policy, tools=tools, working=working, mistakes=mistakes, text=text)
-    common = ResetParams.read(
-        {"split": split, "options": parse_options(options), "task_version": task_version}, "flag"
-    )
+    flags = {"split": split, "options": parse_options(options), "task_version": task_version}
+    common = ResetParams.read(flags | {"act_with": "tools" if tools else "json"}, "flag")
     by_level = _options_by_level(common.options, levels)
 
     def start(task_id: str, seed: int, options: Json) -> Episode:
         case = dict(common) | {"task_id": task_id, "seed": seed, "options": options}
         return registry().reset(ResetParams.read(case, "flag"))
 
-    def line(task_id: str, seed: int) -> bytes:
+    def row(index: int, task_id: str, seed: int) -> Json:
         try:
             episode = start(task_id, seed, by_level[seed % len(by_level)])
         except PanchayatError as error:
-            where = f"The export stopped at seed {seed} of {task_id}, after the rows before it."
+            where = f"The export stopped at seed {seed} of {task_id}."
             raise PanchayatError(error.code, f"{where} {error.detail}") from None
+        case = _case(episode, reward_mode)
         with redirect_stdout(sys.stderr):  # What a user's policy prints is no row.
-            row = _row(episode, teacher, tools)
-        return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+            columns = _row(episode, case, teacher)
+        return columns | _for_verl(episode, case, index) if format == "verl" else columns
 
     counts = _counts(named_tasks(task, more_tasks), episodes, weight or [])
     for task_id, count in counts.items():
         for level_options in by_level:  # Whatever is wrong shows before a line is written.
-            start(task_id, seed + count - 1, level_options)
+            last = start(task_id, seed + count - 1, level_options)
+        if format == "verl" and not last.rules.single_turn:
+            raise _bad(f"verl scores one reply, and task {task_id} takes several turns.")
     cases: Iterable[tuple[str, int]] = (
         (task_id, seed + step) for task_id, count in counts.items() for step in range(count)
     )
@@ -94,12 +107,11 @@ def export(
         if sum(counts.values()) > _MOST_ROWS:
             raise _bad(f"--shuffle takes at most {_MOST_ROWS:,} rows.")
         cases = Stream(f"export/{seed}").shuffled(cases)
-    lines = (line(*case) for case in cases)
+    rows = (row(index, *case) for index, case in enumerate(cases))
     if out is None:
-        sys.stdout.buffer.writelines(lines)
+        write_lines(rows, sys.stdout.buffer)
     else:
-        with writing(out), out.open("xb") as file:
-            file.writelines(lines)
+        write_rows(rows, out, force)
 
 
 def _counts(task_ids: list[str], episodes: int, weights: list[str]) -> dict[str, int]:
@@ -129,24 +141,42 @@ def _options_by_level(options: Json, levels: str | None) -> list[Json]:
     return [options | {"level": level} for level in chosen]
 
 
-def _row(start: Episode, teacher: Teacher | None, tools: bool) -> Json:
+def _case(start: Episode, reward_mode: RewardMode | None) -> Json:
     """`datasets` takes each column's type from the first rows, so no type may depend on the row."""
-    world, params = start.case.world, start.params
-    row = {
-        "format_version": _FORMAT_VERSION,
-        "environment": world.name,
+    params = start.params
+    case = {
         "task_id": params.task_id,
         "task_version": params.task_version,
         "split": params.split,
         "seed": params.seed,
         "options": orjson.dumps(params.options).decode(),
         "seal_id": params.seal_id or "",
+        "act_with": params.act_with,
     }
+    # Only if it was asked for, since a row's mode wins over that of the trainer's environment.
+    return case | {"reward_mode": reward_mode} if reward_mode else case
+
+
+def _row(start: Episode, case: Json, teacher: Teacher | None) -> Json:
+    world, single_turn = start.case.world, start.rules.single_turn
+    row = {"format_version": _FORMAT_VERSION, "environment": world.name}
+    row |= case | {"single_turn": single_turn}
     if teacher is None:
-        return row | {"prompt": opening(start, tools)}
+        return row | {"prompt": opening(start, single_turn=single_turn)}
     messages, end = teacher.transcript(start)
     row |= {"policy": teacher.name, "score": end.final_grade().total, "messages": messages}
-    return row | {"tools": list(chat_tools(world).values())} if tools else row
+    if start.params.act_with == "tools":
+        row["tools"] = list(chat_tools(world).values())
+    return row
+
+
+def _for_verl(start: Episode, case: Json, index: int) -> Json:
+    return {
+        "data_source": f"panchayat/{start.task.id}",
+        "ability": start.case.world.name,
+        "reward_model": {"style": "rule", "ground_truth": orjson.dumps(case).decode()},
+        "extra_info": {"split": start.params.split, "index": index},
+    }
 
 
 def _bad(detail: str) -> PanchayatError:

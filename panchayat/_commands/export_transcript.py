@@ -22,9 +22,10 @@ class _Turn(NamedTuple):
     played: object
 
 
-def opening(start: Episode, tools: bool) -> list[Json]:
+def opening(start: Episode, *, single_turn: bool = False) -> list[Json]:
+    tools = start.params.act_with == "tools"
     return [
-        {"role": "system", "content": instructions(tools=tools)},
+        {"role": "system", "content": instructions(tools=tools, single_turn=single_turn)},
         {"role": "user", "content": start.text(whole=True)},
     ]
 
@@ -59,7 +60,7 @@ class Teacher:
 
     def _play(self, start: Episode, mistakes: float) -> tuple[list[Json], Episode]:
         choose, stream = self._begin(start), start.case.key.stream("export/mistakes")
-        messages, episode = opening(start, self._tools), start
+        messages, episode = opening(start), start
 
         def play(turn: _Turn, weight: int) -> Episode:
             after = episode.step(turn.played)

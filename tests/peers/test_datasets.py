@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.serving import peer_python, run_python
-from tests.training.test_export import rows
+from tests.training.test_export import export, rows
 
 pytestmark = pytest.mark.slow
 
@@ -39,6 +39,10 @@ def test_exports_of_one_kind_load_together_whichever_is_first(tmp_path):
         for first in range(len(files)):
             joins.append(",".join(files[first:] + files[:first]))
             expected.append([row for found in exports[first:] + exports[:first] for row in found])
+        both = ("--task", "easy", "permit_easy", "--episodes", 2, *flags)
+        export(*both, "--out", tmp_path / f"{kind}.parquet")
+        joins.append(f"{kind}.parquet")
+        expected.append(rows(*both))
 
     script = Path(__file__).with_name("scripts") / "load_exports.py"
     offline = {"HF_HOME": tmp_path, "HF_HUB_OFFLINE": 1}

@@ -5,11 +5,14 @@ from operator import itemgetter
 from pathlib import Path
 
 import pytest
+from pyarrow import parquet
 from typer.testing import CliRunner
 
 from environment.core.models import ResetParams
 from environment.core.policies import shown
 from environment.loading import load_registry
+from panchayat import PanchayatError
+from panchayat._commands import export as export_module
 from panchayat._commands.cli import app
 from panchayat.trl import ENVIRONMENTS
 from tests.playing import REGISTRY, start, trajectory
@@ -27,7 +30,7 @@ def rows(*flags):
 
 
 def case_of(row):
-    names = ("task_id", "task_version", "split", "seed", "options", "seal_id")
+    names = ("task_id", "task_version", "split", "seed", "options", "seal_id", "act_with")
     return {name: row[name] for name in names}
 
 
@@ -231,6 +234,8 @@ def test_a_users_policy_is_played_and_its_unreadable_replies_are_masked(tools, t
         (["--levels", "1", "--options", '{"level": 2}'], "not in both"),
         (["dog_license", "--levels", "1"], "has no levels"),
         (["--shuffle", "--episodes", 10**8], "at most 10,000,000"),
+        (["permit_easy", "--format", "verl"], "permit_easy takes several turns"),
+        (["--format", "verl", "--tools"], "answered in text"),
         (["--working"], "Name a --policy"),
         (["--policy", "oracle", "--working"], "hidden facts"),
         (["--policy", "greedy", "--mistakes", "nan"], "from 0 to 1"),
@@ -245,15 +250,56 @@ def test_bad_flags_are_named_before_anything_is_written(flags, cause, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_seed_with_no_case_is_named():
-    options = '{"families": 5, "annual_day_cap": 10}'
-    done = export("--task", "easy", "--task-version", 1, "--split", "test", "--options", options)
+def test_a_seed_with_no_case_is_named(monkeypatch):
+    rules = type(REGISTRY.find("dog_license").rules)
+    generate = rules.generate
+
+    def but_for_one_seed(self, options, key):
+        if key.seed == 987_008:
+            raise PanchayatError("bad_parameters", "No case fits.")
+        return generate(self, options, key)
+
+    monkeypatch.setattr(rules, "generate", but_for_one_seed)
+    done = export("--task", "dog_license", "--seed", 987_000)
     assert (done.exit_code, len(done.stdout.splitlines())) == (1, 8)
-    assert "stopped at seed 8 of easy" in done.stderr
+    assert "stopped at seed 987008 of dog_license" in done.stderr
 
 
-def test_a_file_is_written_and_never_overwritten(tmp_path):
-    flags, out = ("--task", "easy", "--episodes", 2), tmp_path / "rows.jsonl"
-    export(*flags, "--out", out)
-    assert "File exists" in export("--task", "hard", "--out", out).output
-    assert out.read_bytes() == export(*flags).stdout_bytes
+def test_parquet_holds_the_same_rows_in_every_group(tmp_path):
+    flags = ("--task", "dog_license", "easy", "--weight", "easy=0.002", "--episodes", 1000)
+    export(*flags, "--out", tmp_path / "rows.PARQUET")
+    assert parquet.read_table(tmp_path / "rows.PARQUET").to_pylist() == rows(*flags)
+
+
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.parquet"])
+def test_only_an_export_is_replaced_unless_forced(name, tmp_path):
+    flags, out = ("--task", "easy", "--episodes", 2, "--out", tmp_path / name), tmp_path / name
+    assert export(*flags).exit_code == 0
+    ours, (row, _) = out.read_bytes(), rows(*flags[:4])
+    released = (Path(__file__).parents[1] / "released/1.0.0/prompts.jsonl").read_bytes()
+    for earlier in (ours, released):
+        out.write_bytes(earlier)
+        assert export(*flags).exit_code == 0
+        assert out.read_bytes() == ours
+    with_replies = [json.dumps(row | {name: ["Mine."]}).encode() for name in ("reply", "actions")]
+    for foreign in (b"# Notes", b"7", b"[[]]", b"\xff\x00", b"PAR1 torn", *with_replies):
+        out.write_bytes(foreign)
+        assert "--force" in export(*flags).output
+        assert out.read_bytes() == foreign
+    assert export(*flags, "--force").exit_code == 0
+    assert out.read_bytes() == ours
+
+
+@pytest.mark.parametrize("name", ["rows.jsonl", "rows.parquet"])
+def test_an_export_that_is_stopped_leaves_the_earlier_file(name, tmp_path, monkeypatch):
+    export("--task", "easy", "--episodes", 1, "--out", tmp_path / name)
+    earlier, opening = (tmp_path / name).read_bytes(), export_module.opening
+
+    def until_the_second_task(start, **how):
+        if start.task.id == "hard":
+            raise KeyboardInterrupt
+        return opening(start, **how)
+
+    monkeypatch.setattr(export_module, "opening", until_the_second_task)
+    assert export("--task", "easy", "hard", "--episodes", 2, "--out", tmp_path / name).exit_code
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]

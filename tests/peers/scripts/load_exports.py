@@ -6,4 +6,5 @@ import sys
 from datasets import load_dataset
 
 for files in sys.argv[1:]:
-    print(json.dumps(list(load_dataset("json", data_files=files.split(","), split="train"))))
+    kind = "parquet" if files.endswith(".parquet") else "json"
+    print(json.dumps(list(load_dataset(kind, data_files=files.split(","), split="train"))))
