@@ -35,9 +35,9 @@ class Player:
         observation, total, done = self.env.reset(**params), 0.0, False
         while not done:
             policy = careless if dice.random() < SLIP else careful
-            observation, reward, done, _ = self.env.step(policy(observation))
+            observation, reward, done, info = self.env.step(policy(observation))
             total += reward
-        return total
+        return total, info["success"]
 
 
 @contextmanager
@@ -88,11 +88,12 @@ def main():
     with on_ray(given.actors) if given.actors else in_this_process() as play:
         for _ in range(given.rounds):
             cases = [curriculum.sample() for _ in range(given.groups)]
-            rewards = play([(case, number) for case in cases for number in range(given.group)])
+            played = play([(case, number) for case in cases for number in range(given.group)])
             for place, case in enumerate(cases):
-                group = rewards[place * given.group : (place + 1) * given.group]
-                curriculum.update(case, group)
-                print(json.dumps(case | {"rewards": group}))
+                group = played[place * given.group : (place + 1) * given.group]
+                rewards, successes = zip(*group, strict=True)
+                curriculum.update(case, rewards, successes)
+                print(json.dumps(case | {"rewards": rewards}))
             if given.checkpoint:
                 curriculum.save(given.checkpoint)
 

@@ -2,6 +2,7 @@
 
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -17,11 +18,13 @@ from environment.core.rules import Json
 from environment.core.streams import Stream
 from environment.core.task import TOP_LEVEL, Task
 from panchayat._client.settings import registry
+from panchayat._files import write_whole
 
 _FORMAT_VERSION = 1
 # Rewards closer together than this give a trainer nothing to tell apart.
 _LEAST_SPREAD = 0.01
-_SHARED_PARAMS = ("split", "options", "reward_mode", "view", "task_version")
+_FULL_REWARD = 1 - 1e-6  # A sum of dense rewards may fall just short.
+_SHARED_PARAMS = ("split", "options", "reward_mode", "view", "act_with", "task_version")
 
 _Level = Number[Annotated[int, Field(ge=0, le=TOP_LEVEL)]]
 _Verdict = Literal["solved", "varied", "stuck"]
@@ -59,20 +62,20 @@ class Curriculum:
 
         curriculum = panchayat.Curriculum({"easy": 2, "permit_easy": 1}, reward_mode="shaped")
         params = curriculum.sample()
-        rewards = [rollout(params) for _ in range(8)]  # Each begins with env.reset(**params).
-        curriculum.update(params, rewards)
+        rewards, successes = play_group(params)  # Each rollout begins with env.reset(**params).
+        curriculum.update(params, rewards, successes)
 
-    A group is the rollouts of one case. It is solved if every reward reaches the task's threshold
-    of success, and otherwise stuck if its rewards lie within 0.01 of each other. A task goes up a
-    level when more than half of its last `window` groups were solved, and down when more than half
-    were stuck. A task without levels is handed out as it is.
+    A group is the rollouts of one case. It is solved if every rollout succeeds, and otherwise stuck
+    if its rewards lie within 0.01 of each other. A task goes up a level when more than half of its
+    last `window` groups were solved, and down when more than half were stuck. A task without levels
+    is handed out as it is.
 
     Args:
         tasks: Task ids, or a mapping from each to its weight in the mixture.
         seed: The same seed and the same rewards give the same cases.
         levels: The lowest level, at which every task starts, and the highest.
         window: How many groups a task plays at a level before it can move.
-        **params: `split`, `options`, `reward_mode`, `view` or `task_version`, for every case.
+        **params: `split`, `options`, `reward_mode`, `view`, `act_with` or `task_version`.
     """
 
     def __init__(
@@ -119,8 +122,16 @@ class Curriculum:
             "options": self._options(progress.level),
         }
 
-    def update(self, params: Mapping[str, Any], rewards: Iterable[float]) -> None:
-        """Take back one group: what `sample` gave, and each rollout's total reward.
+    def update(
+        self,
+        params: Mapping[str, Any],
+        rewards: Iterable[float],
+        successes: Iterable[bool] | None = None,
+    ) -> None:
+        """Take back one group: what `sample` gave, and each rollout's total reward and `success`.
+
+        Without `successes`, a reward at the task's threshold counts as one. But where the job has
+        several parts, half of it can earn that much, so there only the full reward counts.
 
         Groups may come back late and in any order. One from a level that its task has since left
         is ignored.
@@ -131,10 +142,13 @@ class Curriculum:
             raise PanchayatError("unknown_task", unknown("task", task_id, self._state.tasks))
         if len(rewards) < 2 or not all(map(math.isfinite, rewards)):
             raise PanchayatError("bad_parameters", "A group needs two or more finite rewards.")
+        succeeded = None if successes is None else list(successes)
+        if succeeded is not None and len(succeeded) != len(rewards):
+            raise PanchayatError("bad_parameters", "A group needs one success for each reward.")
         progress, window = self._state.tasks[task_id], self._state.window
         if progress.level is None or case.options.get("level") != progress.level:
             return
-        recent = (*progress.recent, self._verdict(task_id, rewards))[-window:]
+        recent = (*progress.recent, self._verdict(task_id, rewards, succeeded))[-window:]
         lowest, highest = self._state.levels
         level = progress.level
         if len(recent) == window and recent.count("solved") > window / 2:
@@ -143,11 +157,10 @@ class Curriculum:
             level = max(level - 1, lowest)
         self._change(task_id, level=level, recent=recent if level == progress.level else ())
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a JSON file. It replaces an earlier one whole, so a crash can't leave half."""
-        unfinished = Path(f"{os.fspath(path)}.part")
-        unfinished.write_text(self._state.model_dump_json(indent=2), "utf-8")
-        unfinished.replace(path)
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write a JSON file. It replaces only a curriculum, unless `force`, and never by half."""
+        with write_whole(Path(path), is_ours=_is_a_curriculum, force=force) as file:
+            file.write(self._state.model_dump_json(indent=2).encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
@@ -184,17 +197,35 @@ class Curriculum:
             for level in range(lowest, highest + 1) if task.levels else [None]:
                 task.options(self._options(level))
 
-    def _verdict(self, task_id: str, rewards: list[float]) -> _Verdict:
-        threshold = self._task(task_id).success_threshold
+    def _verdict(
+        self, task_id: str, rewards: list[float], successes: list[bool] | None
+    ) -> _Verdict:
+        task = self._task(task_id)
+        threshold = task.success_threshold
         if self._state.params.get("reward_mode") == "shaped":
             threshold = round(SHAPING + (1 - SHAPING) * threshold, 10)
-        if min(rewards) >= threshold:
+        if successes is None and task.parts and threshold <= min(rewards) < _FULL_REWARD:
+            warnings.warn(
+                f"Rewards below 1 don't show whether {task_id} was done in every part, so they "
+                "can't raise its level. Pass `successes` to Curriculum.update.",
+                stacklevel=3,
+            )
+            return "varied"
+        if min(rewards) >= threshold if successes is None else all(successes):
             return "solved"
         return "stuck" if max(rewards) - min(rewards) < _LEAST_SPREAD else "varied"
 
     def _change(self, task_id: str, **fields: Any) -> None:
         tasks = self._state.tasks | {task_id: self._state.tasks[task_id].model_copy(update=fields)}
         self._state = self._state.model_copy(update={"tasks": tasks})
+
+
+def _is_a_curriculum(path: Path) -> bool:
+    try:
+        _State.model_validate_json(path.read_bytes())
+    except ValueError:
+        return False
+    return True
 
 
 def _version(task_id: str, params: Json) -> int:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import panchayat
 from panchayat import Curriculum, PanchayatError
-from tests.playing import REGISTRY
+from tests.playing import REGISTRY, actions_of, start, trajectory
 
 TASK = "permit_easy"
 SOLVED, VARIED, STUCK = [1.0, 1.0], [0.0, 1.0], [0.0, 0.0]
@@ -75,6 +75,36 @@ def test_shaping_does_not_make_a_failure_count_as_solved():
         assert curriculum.levels == {TASK: level}
 
 
+def test_half_a_job_is_not_promoted_whether_or_not_successes_are_given():
+    told, untold = (Curriculum(["advisor_easy"], window=1) for _ in range(2))
+    params = told.sample()
+    *_, end = trajectory(start(**params), "reference")
+    whole = actions_of(end)
+    half = [action | {"document_request": []} for action in whole]
+    grade = panchayat.grade(params, half)
+    assert grade["total_reward"] >= end.task.success_threshold
+    told.update(params, [grade["total_reward"]] * 2, [grade["success"]] * 2)
+    with pytest.warns(UserWarning, match="Pass `successes`"):
+        untold.update(params, [grade["total_reward"]] * 2)
+    assert told.levels == untold.levels == {"advisor_easy": 0}
+    told.update(params, [0.9, 0.9], [True, True])
+    untold.update(params, [panchayat.score(params, whole)] * 2)
+    assert told.levels == untold.levels == {"advisor_easy": 1}
+    with pytest.raises(PanchayatError, match="one success for each"):
+        told.update(params, SOLVED, [True])
+
+
+def test_saving_replaces_only_a_curriculum_unless_forced(tmp_path):
+    curriculum, path = Curriculum([TASK]), tmp_path / "config.json"
+    path.write_text('{"format_version": 1}')
+    with pytest.raises(PanchayatError, match="exists"):
+        curriculum.save(path)
+    assert path.read_text() == '{"format_version": 1}'
+    curriculum.save(path, force=True)
+    curriculum.save(path)
+    assert Curriculum.load(path).sample() == curriculum.sample()
+
+
 def test_groups_from_a_level_that_was_left_are_ignored():
     curriculum = Curriculum([TASK], window=2)
     for params in [curriculum.sample() for _ in range(10)]:
@@ -125,7 +155,7 @@ def test_a_file_of_format_1_goes_on_with_the_same_cases():
     ("text", "cause"),
     [
         ("", "is not JSON"),
-        ("[]", "should be a JSON object"),
+        ("[]", "should be an object"),
         ('{"format_version": 2, "news": 1}', "reads curricula of format 1"),
         (STORED.read_text().replace(TASK, "gone"), "Unknown task 'gone'"),
         (json.dumps(json.loads(STORED.read_text()) | {"sampled": -1}), "sampled"),
