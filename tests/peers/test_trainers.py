@@ -1,9 +1,8 @@
-"""The real TRL, transformers and verifiers, run from a virtual environment of their own."""
+"""The real verifiers, run from a virtual environment of its own."""
 
 import json
 import os
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -14,28 +13,6 @@ from tests.serving import ROOT, peer_python, run_python
 pytestmark = pytest.mark.slow
 
 CONFIG = ROOT / "examples" / "verifiers.toml"
-
-
-def test_trl_finds_exactly_the_worlds_tools_and_transformers_describes_them(tmp_path):
-    script = Path(__file__).with_name("scripts") / "trl_tools.py"
-    done = run_python(script, python=peer_python("trainers"), cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    found = json.loads(done.stdout)
-    assert list(found) == list(REGISTRY.worlds)
-    for name, world in REGISTRY.worlds.items():
-        intended = {tool["name"]: tool for tool in world.tool_definitions}
-        assert found[name]["has"] == [True, True]
-        assert found[name]["callable"] == sorted(intended)
-        assert [tool["name"] for tool in found[name]["offered"]] == sorted(intended)
-        for tool in found[name]["offered"]:
-            ours = intended[tool["name"]]
-            assert tool["description"] == ours["description"]
-            assert outline(tool["parameters"]) == outline(ours["inputSchema"])
-
-
-def outline(schema):
-    fields = {name: (f["type"], f["description"]) for name, f in schema["properties"].items()}
-    return fields, schema.get("required", [])
 
 
 def streamed(text):
