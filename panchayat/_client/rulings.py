@@ -79,7 +79,7 @@ def _try_each_way(parts: Sequence[Condition], facts: Facts, doubts: Doubts) -> R
     if not any(met.values()):
         # It may be that none fails alone, as when 8 acres are too many however they are divided.
         return Ruling(tuple(part for part, held in by_part if not any(held)) or can_fail, (), ())
-    missing = []
+    missing: list[str] = []
     for place, names in enumerate(doubts):
         outcomes = {(way[:place] + way[place + 1 :], result) for way, result in met.items()}
         if len(outcomes) > len(dict(outcomes)):  # Two ways that differ only here end differently.

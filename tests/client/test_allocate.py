@@ -116,6 +116,7 @@ def test_of_two_sheets_with_families_the_user_chooses():
         ("ID," + HEADINGS + "1,a,1,1", [], "column id twice"),
         (HEADINGS, [], "no families"),
         ("", [], "no rows"),
+        ("a," * 20_000, [], "Row 1 has over 16384 cells"),
         (TEXT.encode("utf-16"), [], "Save it as CSV UTF-8"),
         (TEXT, ["--column", "nmae=name"], "Unknown heading 'nmae'. Nearest valid: name"),
         (TEXT, ["--column", "name=Head"], "Ours goes after the ="),
@@ -267,9 +268,15 @@ def test_an_annual_income_is_never_taken_for_a_monthly_one():
 
 @pytest.mark.parametrize(
     ("heading", "name"),
-    [("Land (hectares)", "land_acres"), ("Debt in lakhs", "debt_amount"), ("Guntas", "dry_acres")],
+    [
+        ("Land (hectares)", "land_acres"),
+        ("Debt in lakhs", "debt_amount"),
+        ("Guntas", "dry_acres"),
+        ("Houseless", "has_house"),
+        ("Landless", "land_acres"),
+    ],
 )
-def test_figures_in_another_unit_are_never_read(heading, name):
+def test_another_unit_or_the_opposite_meaning_is_never_read(heading, name):
     register = saved(f"{heading},{HEADINGS}2,a,3000,5")
     assert offered(allocate(register), "--column") == [["--column", f"{heading}=ignore"]]
     assert "another unit" in allocate(register, "--column", f"{heading}={name}").stderr
@@ -292,10 +299,11 @@ def test_an_earlier_releases_plan_is_replaced_unless_a_column_was_added():
     assert allocate(SAMPLE, "--out", saved(f"{EARLIER_PLAN},visited\n", "plan.csv")).exit_code == 1
 
 
-def test_a_failed_write_leaves_the_earlier_plan(tmp_path):
-    allocate(SAMPLE, "--out", "plan.csv")
-    earlier = Path("plan.csv").read_bytes()
+@pytest.mark.parametrize("out", ["plan.csv", "plan.xlsx"])
+def test_a_failed_write_leaves_the_earlier_plan(tmp_path, out):
+    allocate(SAMPLE, "--out", out)
+    earlier = Path(out).read_bytes()
     line = shlex.join([sys.executable, "-Bm", "panchayat", "allocate", str(SAMPLE), *BUDGETS])
-    run = run_python("-c", f"ulimit -f 1; {line} --out plan.csv", python="bash", cwd=tmp_path)
-    assert run.stderr == "Error: Can't write plan.csv: File too large.\n"
-    assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [("plan.csv", earlier)]
+    run = run_python("-c", f"ulimit -f 1; {line} --out {out}", python="bash", cwd=tmp_path)
+    assert run.stderr == f"Error: Can't write {out}: File too large.\n"
+    assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [(out, earlier)]

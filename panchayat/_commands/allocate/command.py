@@ -45,7 +45,7 @@ def allocate(
         str | None,
         typer.Option(
             metavar="LOWEST,...,HIGHEST",
-            help="What your ration cards are, like none,pink=APL,white=FSC,AAY.",
+            help="Your ration cards, each with its real name, as in pink=APL.",
         ),
     ] = None,
 ) -> None:

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 
@@ -104,7 +105,7 @@ def csv_of(rows: Sequence[Row]) -> bytes:
     return text.getvalue().encode()
 
 
-def workbook_of(sheets: Mapping[str, Sequence[Row]]) -> bytes:
+def workbook_of(sheets: Mapping[str, Sequence[Sequence[Any]]]) -> bytes:
     """Each sheet's first row is its headings."""
     require_openpyxl()
     from openpyxl import Workbook
@@ -128,8 +129,8 @@ def workbook_of(sheets: Mapping[str, Sequence[Row]]) -> bytes:
             # LibreOffice would show only the first line of a row that states no height.
             longest = max(len(str(value)) for value in row)
             sheet.row_dimensions[number].height = _LINE_POINTS * (1 + longest // _WIDEST_COLUMN)
-            cells = [WriteOnlyCell(sheet, None if value == "" else value) for value in row]
-            for cell in cells:
+            cells = [None if value == "" else WriteOnlyCell(sheet, value) for value in row]
+            for cell in filter(None, cells):
                 cell.style = "Plan" if number > 1 else "Plan heading"
                 if isinstance(cell.value, str):
                     cell.data_type = "s"  # Or openpyxl would store "=..." as a formula.
@@ -145,7 +146,12 @@ def as_csv(plan: Plan) -> bytes:
 
 def as_workbook(plan: Plan) -> bytes:
     totals = [["Summary"], *([sentence] for sentence in summary(plan))]
-    return workbook_of({"Proposal": [Line._fields, *lines(plan)], "Summary": totals})
+    try:
+        return workbook_of({"Proposal": [Line._fields, *lines(plan)], "Summary": totals})
+    except OSError:
+        # On a full disk, openpyxl's scratch files fail again as Python exits, with a traceback.
+        sys.unraisablehook = lambda _: None
+        raise
 
 
 def as_page(plan: Plan) -> bytes:

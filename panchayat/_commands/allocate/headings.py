@@ -100,20 +100,22 @@ _HEADINGS = {
 _OTHER_AREAS = r"ha|hectares?|gunth?as?|cents|bighas?|sq\w*|గుంటలు|हेक्टेयर|बीघा"
 _MULTIPLES = r"lakhs?|lacs?|thousands?|000s?"
 _OTHER_INCOMES = rf"{_MULTIPLES}|daily|day|week\w*|quarter\w*|capita"
-# Words that show that a column's figures are not in our unit.
-_WRONG_UNITS = {
+# Words that show that a column is in another unit than ours, or says the opposite.
+_MISLEADING = {
     MONTHLY: f"annual|{_OTHER_INCOMES}",
     "max_member_monthly_income": f"annual|{_OTHER_INCOMES}",
     ANNUAL: f"monthly|{_OTHER_INCOMES}",
     **dict.fromkeys(("debt_amount", "kcc_limit"), _MULTIPLES),
-    **dict.fromkeys(("land_acres", *LAND_KINDS), _OTHER_AREAS),
+    **dict.fromkeys(("land_acres", *LAND_KINDS), f"{_OTHER_AREAS}|landless"),
+    "has_house": "houseless|homeless|no|without|kutcha|needs?",
+    PAST_DAYS: "last|previous|left|remaining|balance",
 }
 
 
 def _words(heading: object) -> list[str]:
     text = unicodedata.normalize("NFKC", str(heading))
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
-    text = re.sub(r"\b(no|number)[ ._]+of(?![a-z])|\by(es)? ?/ ?no?\b|['\u2019]s\b", " ", text)
+    text = re.sub(r"\b(no|number)[ ._]+of(?![a-z])|\by(es)? ?(/|or) ?no?\b|['\u2019]s\b", " ", text)
     text = re.sub(r"\bp\. ?([am])\b", r"p\1", text)
     text = re.sub(r"\b(un|non)[ -]?irrigated", "dry", text)
     # Not \W, which would split an Indian word at its vowel signs.
@@ -135,7 +137,7 @@ def plainly_means(heading: object) -> str | None:
 def may_mean(heading: object, found: Collection[str]) -> list[str]:
     """The columns that a heading could be, of those that the register was not `found` to have."""
     words = " ".join(_words(heading))
-    if wrong_unit(heading, "land_acres") and not re.search(r"house|plot", words):
+    if _has_word(words, _OTHER_AREAS) and not re.search(r"house|plot", words):
         return ["land_acres"]  # Even beside a column of acres: guntas are often kept apart.
     names = [name for name, (_, pattern) in _HEADINGS.items() if re.search(pattern, words)]
     misspelt = get_close_matches(heading_key(heading), COLUMN_BY_KEY, n=1, cutoff=0.85)
@@ -145,7 +147,10 @@ def may_mean(heading: object, found: Collection[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name not in found]
 
 
-def wrong_unit(heading: object, name: str) -> bool:
-    """Whether the heading says that its figures are in another unit than the column's."""
-    units = _WRONG_UNITS.get(name)
-    return bool(units and re.search(rf"(^| )({units})( |$)", " ".join(_words(heading))))
+def would_mislead(heading: object, name: str) -> bool:
+    """Whether the heading shows that its cells would be misread as this column's."""
+    return name in _MISLEADING and _has_word(" ".join(_words(heading)), _MISLEADING[name])
+
+
+def _has_word(words: str, pattern: str) -> bool:
+    return bool(re.search(f"(^| )({pattern})( |$)", words))

@@ -18,12 +18,12 @@ from panchayat._commands.allocate.headings import (
     COLUMN_BY_KEY,
     may_mean,
     plainly_means,
-    wrong_unit,
+    would_mislead,
 )
 
 _ROWS_SEARCHED = 30
+_MOST_COLUMNS = 16_384  # As in Excel.
 _IGNORE = "ignore"
-_CONVERT = "Convert its figures to acres, or to rupees a month or a year, and change the heading."
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,10 @@ def _read_renames(renames: Sequence[str]) -> dict[str, str]:
             problem = "Another --column has the same heading."
         elif name != _IGNORE and name in renamed.values():
             problem = "Another --column has the same column."
-        elif wrong_unit(theirs, name):
-            fitting = [n for n in may_mean(theirs, ()) if not wrong_unit(theirs, n)]
-            advice = f"Give {_flag(theirs, fitting[0])}." if fitting else _CONVERT
-            problem = f"The heading gives another unit than that of {name}. {advice}"
+        elif would_mislead(theirs, name):
+            fitting = [n for n in may_mean(theirs, ()) if not would_mislead(theirs, n)]
+            advice = f"Give {_flag(theirs, fitting[0])}." if fitting else "Convert and rename it."
+            problem = f"The heading shows another unit or meaning than {name} has. {advice}"
         else:
             renamed[theirs] = name
             continue
@@ -136,11 +136,8 @@ def _find_header(sheets: Sequence[Sheet], renamed: Mapping[str, str]) -> _Header
             headings = (str(cell) for cell in best.cells if _filled(cell))
             raise ValueError(f"--column: {unknown('heading', theirs, headings)}")
     unread = [cell for cell in best.unused() if heading_key(cell) not in chosen]
-    problems = [
-        _question(cell, names)
-        for cell in unread
-        if (names := may_mean(cell, [name for name in best.names if name]))
-    ]
+    found = set(filter(None, best.names))
+    problems = [_question(cell, names) for cell in unread if (names := may_mean(cell, found))]
     if missing := best.missing():
         problems.insert(
             0,
@@ -156,11 +153,11 @@ def _find_header(sheets: Sequence[Sheet], renamed: Mapping[str, str]) -> _Header
 
 def _question(heading: object, names: Sequence[str]) -> str:
     """About a heading that may be ours. To drop it could change the plan unseen."""
-    flags = " or ".join(_flag(heading, name) for name in names if not wrong_unit(heading, name))
+    flags = " or ".join(_flag(heading, name) for name in names if not would_mislead(heading, name))
     if flags:
         advice = f"may be a column of ours. If so, give {flags}."
     else:
-        advice = f"is not in our units. {_CONVERT}"
+        advice = f"has another unit or meaning than our {names[0]}. Convert and rename it."
     return f"{quote(heading)} {advice} To leave it out, give {_flag(heading, _IGNORE)}."
 
 
@@ -169,6 +166,10 @@ def _top_rows(sheet: Sheet, chosen: Mapping[str, str]) -> Iterator[_Header]:
     # Text that is split at the wrong separator seems to have its quotation marks out of place.
     with suppress(*(() if sheet.title else (ValueError,))):
         for number, row in enumerate(islice(sheet.rows, _ROWS_SEARCHED), 1):
+            if len(row) > _MOST_COLUMNS:
+                raise PanchayatError(
+                    "bad_register", f"Row {number} has over {_MOST_COLUMNS} cells."
+                )
             header = _Header(sheet, number, row, [_name(cell, chosen) for cell in row])
             yield header
             if not header.missing():
