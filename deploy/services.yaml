@@ -18,6 +18,10 @@ x-server: &server
     PANCHAYAT_SESSION_TTL: ${PANCHAYAT_SESSION_TTL:-}
     PANCHAYAT_CLIENT_TIMEOUT: ${PANCHAYAT_CLIENT_TIMEOUT:-}
     PANCHAYAT_TASK_DIR: ${PANCHAYAT_TASK_DIR:+/tasks}
+    # The likeliest slips for the token. A server that gets one refuses to start.
+    PANCHAYAT_TOKEN: ${PANCHAYAT_TOKEN:-}
+    PANCHAYAT_API_KEY: ${PANCHAYAT_API_KEY:-}
+    PANCHAYAT_AUTH_TOKEN: ${PANCHAYAT_AUTH_TOKEN:-}
   volumes:
     # A mount needs a source. With no folder of tasks it is this one, and nothing reads it.
     - {type: bind, source: "${PANCHAYAT_TASK_DIR:-./deploy}", target: /tasks, read_only: true}

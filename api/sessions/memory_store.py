@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from cachetools import TLRUCache, TTLCache
 
 from api.sessions.record import Session
-from api.sessions.store import PARK_AFTER_SECONDS, PARKED_BYTES, Limits, Usage, needs_room
+from api.sessions.store import PARKED_BYTES, Limits, Usage, needs_room
 
 _MAX_LINKS = 200_000
 
@@ -77,7 +77,7 @@ class MemoryStore:
         return session_id
 
     async def sweep(self) -> Usage:
-        while expired := self._oldest(idle_for=self._limits.idle_seconds):
+        while expired := self._oldest_idle(self._limits.idle_seconds):
             self._remove(expired)
         return Usage(len(self._live), self._live_size, len(self._parked))
 
@@ -89,7 +89,7 @@ class MemoryStore:
 
     def _make_room(self, session_id: str, size: int) -> bool:
         while size <= self._limits.size and not self._fits(session_id, size):
-            spare = next(iter(self._finished), None) or self._oldest(idle_for=PARK_AFTER_SECONDS)
+            spare = next(iter(self._finished), None) or self._oldest_idle(self._limits.park_after)
             if spare is None:
                 break
             slot = self._live[spare]
@@ -103,9 +103,9 @@ class MemoryStore:
             return has_a_slot and self._live_size + size <= self._limits.size
         return size <= held.size or self._live_size + size - held.size <= self._limits.size
 
-    def _oldest(self, *, idle_for: float) -> str | None:
+    def _oldest_idle(self, seconds: float) -> str | None:
         oldest = next(iter(self._live), None)
-        return oldest if oldest and self._idle_for(self._live[oldest]) >= idle_for else None
+        return oldest if oldest and self._idle_for(self._live[oldest]) >= seconds else None
 
     def _idle_for(self, slot: _Slot) -> float:
         return self._clock() - slot.last_used

@@ -15,7 +15,8 @@ from environment.core.rules import Json
 
 # Released formats must open for ever: see environment/migrations/redis_sessions.py.
 FORMAT_VERSION = 3
-_OVERHEAD_BYTES = 600
+# What keeping a session, and each of its actions, costs beside their own bytes.
+_SESSION_OVERHEAD, _ACTION_OVERHEAD = 600, 40
 
 
 class Session(NamedTuple):
@@ -61,7 +62,8 @@ class Session(NamedTuple):
 
     @property
     def record_size(self) -> int:
-        return _OVERHEAD_BYTES + len(self.start) + sum(map(len, self.actions))
+        overhead = _SESSION_OVERHEAD + _ACTION_OVERHEAD * len(self.actions)
+        return overhead + len(self.start) + sum(map(len, self.actions))
 
     @property
     def size(self) -> int:

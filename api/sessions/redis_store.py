@@ -16,7 +16,7 @@ from redis.backoff import NoBackoff
 from redis.exceptions import OutOfMemoryError, RedisError, ResponseError
 
 from api.sessions.record import Session, position_after, stale
-from api.sessions.store import PARK_AFTER_SECONDS, PARKED_BYTES, Limits, Usage, needs_room
+from api.sessions.store import PARKED_BYTES, Limits, Usage, needs_room
 from environment.core.errors import PanchayatError
 from environment.core.registry import Registry
 from environment.migrations import redis_sessions
@@ -45,7 +45,7 @@ class RedisStore:
         script = files("api.sessions") / "redis_store.lua"
         self._script = self._redis.register_script(script.read_text())
         self._limits, self._registry = limits, registry
-        self._script_limits = orjson.dumps([*limits, PARK_AFTER_SECONDS, PARKED_BYTES])
+        self._script_limits = orjson.dumps([*limits, limits.park_after, PARKED_BYTES])
         self._link_ms = math.ceil(limits.idle_seconds * 1000)
         # Saves replaying an episode that comes back here. Redis always says whether it is current.
         # Counting each as at least its share of the bytes keeps it to the cap on sessions too.

@@ -27,6 +27,10 @@ class Limits(NamedTuple):
     size: int
     idle_seconds: float
 
+    @property
+    def park_after(self) -> float:
+        return min(PARK_AFTER_SECONDS, self.idle_seconds)
+
     def refusal(self, session: Session) -> PanchayatError:
         return PanchayatError(
             "server_full",

@@ -43,6 +43,7 @@ def services(tmp_path):
 
 def test_every_setting_in_the_root_env_file_reaches_both_servers(services, tmp_path):
     given = {name: f"value-of-{name}" for name in NAMES - {"PANCHAYAT_SECOND_PORT"}}
+    given |= dict.fromkeys(["PANCHAYAT_TOKEN", "PANCHAYAT_API_KEY", "PANCHAYAT_AUTH_TOKEN"], "slip")
     others = {"OPENAI_API_KEY": "secret", "PANCHAYAT_ADDRESS": "127.0.0.2"}
     (tmp_path / ".env").write_text("".join(f"{k}={v}\n" for k, v in (given | others).items()))
     found = services(PANCHAYAT_SESSION_TTL=9)
@@ -68,10 +69,9 @@ def test_with_no_env_file_the_defaults_hold_and_the_port_is_local(services):
     assert found["nginx"]["ports"][0]["host_ip"] == "127.0.0.1"
 
 
-def test_every_setting_is_in_the_example_with_its_default_and_in_the_docs():
-    for path in (".env.example", "docs/deploying.md"):
+def test_every_setting_is_in_the_example_and_in_the_docs():
+    for path in (".env.example", "docs/deploy.md"):
         assert set(re.findall(r"PANCHAYAT_\w+", (ROOT / path).read_text())) >= NAMES
-    assert Settings(_env_file=ROOT / ".env.example") == Settings(_env_file=None)
 
 
 @pytest.mark.slow

@@ -133,7 +133,7 @@ def test_openenvs_docker_provider_starts_it(image, tmp_path):
 
 def test_openenvs_uv_provider_starts_it_with_the_documented_arguments(tmp_path):
     arguments = 'use_docker=False, app="api.app:app", host="127.0.0.1"'
-    assert arguments in (ROOT / "docs" / "deploying.md").read_text()
+    assert arguments in (ROOT / "docs" / "deploy.md").read_text()
     python = peer_python("openenv")
     start = f"from_env('user/space', {arguments}, project_path=sys.argv[1], context_timeout_s=250)"
     done = run_python(

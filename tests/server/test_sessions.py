@@ -129,7 +129,7 @@ def test_a_sessions_bytes_do_not_grow_with_reasoning(server, http):
             reply = f"<think>{'hm ' * words}</think>{'So. ' * words}{answer}"
             assert http.post("/village/step", json={"action": reply}).is_success
         sizes.append(held(server, "session_bytes") - before)
-    assert 0 < sizes[0] == sizes[1] < 200
+    assert 0 < sizes[0] == sizes[1] < 300
 
 
 def test_refused_steps_do_not_keep_a_session_alive(serving_with_store):

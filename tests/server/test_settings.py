@@ -6,7 +6,7 @@ import pytest
 
 from api.settings import Settings
 from environment.core.errors import PanchayatError
-from tests.serving import run_python
+from tests.serving import ROOT, run_python
 
 
 @pytest.fixture
@@ -18,6 +18,11 @@ def load(monkeypatch, tmp_path):
         return Settings.load.__wrapped__(Settings)
 
     return load
+
+
+def test_the_example_holds_the_defaults_and_no_unknown_name(load, caplog):
+    assert load((ROOT / ".env.example").read_text()) == Settings()
+    assert not caplog.messages
 
 
 def test_a_server_that_was_meant_to_have_a_token_does_not_start(tmp_path):
