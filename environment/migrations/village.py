@@ -22,8 +22,8 @@ def _at_1_1(task: Task) -> Task:
     names, rows = _LEVELS.get(task.id, ((), {}))
     for level, row in rows.items():
         levels[level].update(zip(names, row, strict=True))
-    rules: Any = type(task.rules)
-    return at_1_1(task, rules=rules(least_share=0), levels=levels)
+    rules_class: Any = type(task.rules)
+    return at_1_1(task, rules=rules_class(least_share=0), levels=levels)
 
 
 _AT_1_1 = list(map(_at_1_1, VILLAGE.tasks))

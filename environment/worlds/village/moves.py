@@ -1,9 +1,8 @@
 """The state, and what a step does to it. No note depends on who the frauds are."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 from environment.core.errors import quote, some_of
 from environment.worlds.village.case import Village
@@ -14,8 +13,7 @@ from environment.worlds.village.schemes import SCHEMES, WORTH, Scheme
 Units = Mapping[int, int]
 
 
-@dataclass(frozen=True, slots=True)
-class Decision:
+class Decision(NamedTuple):
     """What was awarded under one scheme, and what came of it."""
 
     given: Units
@@ -57,11 +55,11 @@ class Decision:
             worth=worth,
         )
 
-    def __add__(self, later: "Decision") -> "Decision":
+    def then(self, later: "Decision") -> "Decision":
         """Two months' decisions as one."""
         return Decision(
-            given=Counter(self.given) + Counter(later.given),
-            delivered=Counter(self.delivered) + Counter(later.delivered),
+            given=_added(self.given, later.given),
+            delivered=_added(self.delivered, later.delivered),
             spent=self.spent + later.spent,
             awards=self.awards + later.awards,
             unknown=self.unknown + later.unknown,
@@ -69,6 +67,10 @@ class Decision:
             frauds_paid=self.frauds_paid | later.frauds_paid,
             worth=self.worth + later.worth,
         )
+
+
+def _added(first: Units, second: Units) -> Units:
+    return {**first, **{place: first.get(place, 0) + units for place, units in second.items()}}
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ def apply(state: YearState, action: VillageAction) -> YearState:
     played = moves.apply(VillageState(state.today), action)
     totals, days_by_month = dict(state.allocation.decisions), dict(state.days_by_month)
     for scheme, made in played.decisions.items():
-        totals[scheme] = totals[scheme] + made if scheme in totals else made
+        totals[scheme] = totals[scheme].then(made) if scheme in totals else made
         if scheme is WORK:
             days_by_month[state.month] = sum(made.delivered.values())
     over = action.finalize or state.month == LAST_MONTH
