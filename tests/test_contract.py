@@ -1,4 +1,4 @@
-"""The seven rules, held against every task in the registry by `panchayat check`'s own checks."""
+"""The seven rules, held against the registry's tasks by `panchayat check`'s own checks."""
 
 import re
 from functools import cache
@@ -31,16 +31,20 @@ SLOW = (
     "permit_hard",
     "grants_medium",
     "grants_hard",
+    "musters_easy",
 )
+# These checks would take minutes on each. tests/musters/ holds cheaper ones.
+TOO_SLOW = ("musters_medium", "musters_hard")
 JSON_TALK = re.compile(r'json|\{["}]', re.IGNORECASE)
-QUICK = [task_id for task_id in REGISTRY.tasks if task_id not in SLOW]
+QUICK = [task_id for task_id in REGISTRY.tasks if task_id not in SLOW + TOO_SLOW]
 
 
 def tasks_at_levels():
     """Some tasks are the same at a level but for their seeds, and one of those stands for all."""
     distinct = {}
     for task in REGISTRY.tasks.values():
-        for level in (0, 5, 10) if task.levels else ():
+        levels = (0,) if task.id == "musters_easy" else (0, 5, 10)
+        for level in levels if task.levels and task.id not in TOO_SLOW else ():
             options = task.options({"level": level})[0]
             if options != task.options({})[0]:
                 distinct.setdefault((type(task.rules), options), (task.id, level))
