@@ -15,6 +15,9 @@ _BENCHMARKS = (
     "soak",
     "permit_reset",
     "grants_reset",
+    "musters",
+    "score",
+    "batch",
     "report",
 )
 

@@ -94,5 +94,6 @@ class World:
 
     def call_of(self, action: Json) -> tuple[str, Json]:
         """The tool's name and arguments that stand for a well-formed action."""
-        tool = next(tool for tool in self.tools if tool.sets.items() <= action.items())
+        fitting = (tool for tool in self.tools if tool.sets.items() <= action.items())
+        tool = max(fitting, key=lambda tool: len(action.keys() & set(tool.fields)))
         return tool.name, {name: action[name] for name in tool.fields if name in action}
