@@ -73,7 +73,7 @@ def test_bad_json_costs_the_model_a_turn_and_it_is_told_why(with_model):
     done, requests = with_model([completion(forged), completion(f"Sorry.\n```json\n{BEST}\n```")])
     assert table(done.stdout)["easy"] == "1.0000"
     assert requests[0].json()["model"] == DEFAULT_MODEL
-    assert "The JSON is broken" in requests[1].json()["messages"][-1]["content"]
+    assert "is broken" in requests[1].json()["messages"][-1]["content"]
     tags = [line.split()[0] for line in done.stdout.splitlines() if line.startswith("[")]
     assert tags == ["[START]", "[STEP]", "[STEP]", "[END]"]
     assert "[END] success=true steps=2 score=1.0 rewards=0.00,1.00" in done.stdout

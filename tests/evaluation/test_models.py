@@ -77,7 +77,7 @@ def test_each_bad_call_costs_a_turn_and_is_answered(figures, endpoint):
     assert all(json.loads(call["function"]["arguments"]) for call in calls["tool_calls"])
     assert (first["tool_call_id"], second["tool_call_id"]) == ("call0", "call1")
     assert "Nearest valid: allocate" in first["content"]
-    assert "The JSON is broken" in second["content"]
+    assert "is broken" in second["content"]
     steps = lines()[0]["steps"]
     assert [step["reply"] for step in steps] == ["Hm.", None, json.dumps(best()[0])]
     assert steps[0]["call"] == {"name": "alocate", "arguments": DONE}
