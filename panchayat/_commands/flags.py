@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import orjson
@@ -38,14 +37,6 @@ def parse_options(options: str) -> Any:
         return orjson.loads(options)
     except ValueError as error:
         raise PanchayatError("bad_parameters", f"--options is not JSON: {error}.") from None
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise PanchayatError("bad_parameters", f"Can't write {path}: {error.strerror}.") from None
 
 
 @contextmanager
