@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
+import panchayat
 from tests.playing import REGISTRY, scores
-from tests.serving import refusal
+from tests.serving import refusal, run_python
 
 PLAN = {"mgnrega_allocation": {"F001": 20, "F003": 15}}
 
@@ -101,7 +104,7 @@ def test_a_rollout_goes_on_from_the_moves_given(http):
         ({"split": "sealed"}, 422, "no_seal_key", "PANCHAYAT_SEAL_KEY"),
         ({"actions": [{"finalize": True}]}, 422, "bad_parameters", "/grader"),
         ({"actions": [{}] * 9}, 422, "bad_parameters", "/grader"),
-        ([], 422, "bad_parameters", "JSON object"),
+        ([], 422, "bad_parameters", "an object"),
     ],
 )
 @pytest.mark.parametrize("path", ["/reset", "/village/reset"])
@@ -143,6 +146,20 @@ def test_a_batch_is_graded_in_order_with_an_error_in_the_place_of_a_bad_one(http
     assert codes == [None, "unknown_task", "bad_parameters", "malformed_action", None]
     assert http.post("/grader/batch", json={"episodes": []}).json() == {"grades": []}
     assert "4096" in http.post("/grader/batch", json={"episodes": [{}] * 4097}).json()["detail"]
+
+
+def test_the_graders_and_connect_take_a_whole_exported_row(server, http, tmp_path):
+    flags = ("--task=hard", "--episodes=1", "--out=rows.jsonl")
+    assert run_python("-m", "panchayat", "export", *flags, cwd=tmp_path).returncode == 0
+    row = json.loads((tmp_path / "rows.jsonl").read_text())
+    with panchayat.connect(server.url) as env:
+        assert env.reset(**row).task_id == "hard"
+        env.step(PLAN)
+        graded = http.post("/grader", json=row | {"action": PLAN}).json()
+        assert graded["total_reward"] == env.grade()["total_reward"] == panchayat.score(row, PLAN)
+    batch = {"episodes": [row | {"actions": [json.dumps(PLAN)]}]}
+    assert http.post("/grader/batch", json=batch).json() == {"grades": [graded]}
+    assert graded["breakdown"]["coverage_by_scheme"]["mgnrega"] > 0
 
 
 def test_out_of_turn(http):
