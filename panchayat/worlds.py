@@ -1,4 +1,4 @@
-"""All that a world of your own needs. docs/worlds.md walks through one.
+"""All that a world of your own needs. docs/extend.md walks through one.
 
 Write `Rules`, put them in a `Task` and the task in a `World`, and name the world in your package:
 

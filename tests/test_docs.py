@@ -1,16 +1,21 @@
-"""The commands and Python examples in the README and docs/, run as they are written."""
+"""The commands and Python examples in the README and docs/, run as they are written.
+
+A block marked `output` is what the block before it prints, with `...` for any text.
+"""
 
 import re
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 
 import pytest
 
 from tests.client.stand_in import completion, stand_in
 from tests.serving import ROOT, clean_environment, peer_python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+MOST_WORDS = 24_000
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 SHIMS = f"""
 python() {{ {shlex.quote(sys.executable)} "$@"; }}
@@ -38,6 +43,20 @@ def blocks(page, *languages):
     return [(language, code) for language, code in found if language in languages]
 
 
+def examples(page):
+    """Each block that runs, and the output that is promised for it."""
+    found = BLOCK.findall(page.read_text("utf-8"))
+    for (language, code), (following, text) in pairwise([*found, ("", "")]):
+        assert following != "output" or language in ("sh", "python"), text
+        if language in ("sh", "python"):
+            yield language, code, text if following == "output" else None
+
+
+def fits(promised, printed):
+    pattern = ".*".join(map(re.escape, promised.strip().split("...")))
+    return bool(re.fullmatch(pattern, printed.strip(), re.DOTALL))
+
+
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if blocks(page, "sh", "python")], ids=lambda page: page.stem
 )
@@ -49,7 +68,7 @@ def test_the_examples_run(page, server, tmp_path):
     ((_, office),) = blocks(ROOT / "docs" / "permits.md", "yaml")
     (tmp_path / "my_tasks" / "tea_stall.yaml").write_text(office, "utf-8")
 
-    ((_, preset),) = blocks(ROOT / "docs" / "worlds.md", "yaml")
+    ((_, preset),) = blocks(ROOT / "docs" / "extend.md", "yaml")
     (tmp_path / "my_tasks" / "hamlet.yaml").write_text(preset, "utf-8")
 
     def command_for(language, code):
@@ -70,7 +89,7 @@ def test_the_examples_run(page, server, tmp_path):
         return ["bash", "-ec", SHIMS + "\n".join(kept)]
 
     with stand_in(lambda _: completion('{"finalize": true}')) as (model_url, _):
-        for language, code in blocks(page, "sh", "python"):
+        for language, code, promised in examples(page):
             done = subprocess.run(
                 command_for(language, code),
                 cwd=tmp_path,
@@ -80,6 +99,23 @@ def test_the_examples_run(page, server, tmp_path):
                 timeout=300,
             )
             assert done.returncode == 0, f"{code}\n{done.stdout[-500:]}\n{done.stderr[-2000:]}"
+            assert promised is None or fits(promised, done.stdout), f"{code}\n{done.stdout[-2000:]}"
+
+
+def test_an_output_must_be_as_promised():
+    assert fits("Mean: 1.0\n...done", "Mean: 1.0\nall done\n")
+    assert not fits("Mean: 1.0", "Mean: 1.05")
+    assert not fits("Mean: 1.0", "Warning\nMean: 1.0")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_python_that_prints_shows_what(page):
+    for language, code, promised in examples(page):
+        assert promised or language != "python" or "print(" not in code, code
+
+
+def test_the_manual_is_short():
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= MOST_WORDS
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
@@ -90,4 +126,4 @@ def test_the_links_lead_somewhere_and_the_readme_lists_the_page(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
-    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+    assert page == PAGES[0] or f"({page.relative_to(ROOT).as_posix()})" in PAGES[0].read_text("utf-8")
