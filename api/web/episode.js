@@ -5,38 +5,34 @@ import { call, curl, randomId } from "./server.js";
 // A session on the server, which is first brought to the frame that a move is meant for.
 class Session {
   // Made anew for each page, so that even a duplicated tab has sessions of its own.
-  #id = randomId();
+  id = randomId();
+  position = null;
   // The frame that the server is known to be at, if any.
   at = null;
 
   constructor(view) {
     this.view = view;
     addEventListener("pagehide", () => {
-      call("DELETE", "session", { session: this.#id }).catch(() => {}); // Or it expires by itself.
+      call("DELETE", "session", { session: this }).catch(() => {}); // Or it expires by itself.
     });
   }
 
   reset({ task, params, actions }) {
-    this.at = null;
-    return call("POST", `${task.world}/reset`, { session: this.#id, body: { ...params, view: this.view, actions } });
+    this.at = this.position = null;
+    return call("POST", `${task.world}/reset`, { session: this, body: { ...params, view: this.view, actions } });
   }
 
   step(episode, action) {
     return this.#step(episode, action).catch((error) => {
-      if (error.code !== "no_episode") throw error;
-      return this.#step(episode, action); // The session expired while the player was thinking.
+      if (!["no_episode", "stale_session"].includes(error.code)) throw error;
+      return this.#step(episode, action); // The session expired, or the server's store went back in time.
     });
-  }
-
-  // The last move as the server read it: an action, or the record of a lost turn.
-  async played({ task }) {
-    return (await call("GET", `${task.world}/state`, { session: this.#id })).last_action;
   }
 
   async #step(episode, action) {
     if (this.at !== episode.last) await this.reset(episode);
     this.at = null;
-    return call("POST", `${episode.task.world}/step`, { session: this.#id, key: randomId(), body: { action } });
+    return call("POST", `${episode.task.world}/step`, { session: this, key: randomId(), body: { action } });
   }
 }
 
@@ -68,11 +64,10 @@ export class Episode {
   // `vet` is shown the observation that the move leads to. If it objects, the move doesn't count.
   // `words` are what a model thought and wrote for it.
   async step(move, { vet, words } = {}) {
-    const reply = await BOARD.step(this, move);
+    const { last_action: action, ...reply } = await BOARD.step(this, move);
     const objection = vet?.(reply.observation);
     if (objection) throw new Error(`Not sent. ${objection}`);
-    const [action, asText] = await Promise.all([BOARD.played(this), TEXT.step(this, move)]);
-    const frame = { ...reply, action, words, text: asText.observation.text };
+    const frame = { ...reply, action, words, text: (await TEXT.step(this, action)).observation.text };
     if (reply.done) frame.grade = await this.#gradeOf([...this.actions, action]);
     this.#add(frame);
   }

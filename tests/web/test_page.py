@@ -233,7 +233,7 @@ def test_a_token_that_is_wrong_pasted_changed_or_in_the_address(new_tab, refusal
     port = free_port()
     command = [sys.executable, "-m", "panchayat", "serve", "--port", port]
     with running(command, port, PANCHAYAT_API_TOKEN="let-me-in"):
-        refusals += [400, 401]
+        refusals += [400, 401, 409]
         tab = new_tab(f"http://127.0.0.1:{port}/#task=dog_license")
         for wrong in ("wrong", "गलत"):
             sign_in(wrong)
@@ -263,7 +263,7 @@ def test_a_token_that_is_wrong_pasted_changed_or_in_the_address(new_tab, refusal
 
 def test_a_sealed_game_goes_on_after_its_session_expires(new_tab, refusals):
     with serving(api_token="let-me-in", seal_key="k" * 32, session_ttl=1) as server:
-        refusals.append(400)
+        refusals += [400, 409]
         tab = new_tab(server.url + link("permit_easy", level=0))
         tab.get_by_label("API token").fill("let-me-in")
         press(tab, "Continue")

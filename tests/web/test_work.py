@@ -102,6 +102,19 @@ def test_a_move_whose_text_view_fails_is_played_once_on_the_next_try(play, refus
     expect(tab.locator(".meters")).to_contain_text("0 of 147")
 
 
+def test_a_session_that_the_server_has_at_another_step_is_put_right(play, http, refusals):
+    refusals.append(409)
+    tab = play(YEAR)
+    with tab.expect_request("**/step") as sent:
+        click_village(tab, PLAN)
+    reach(tab, 1)
+    session = {"X-Session-Id": sent.value.headers["x-session-id"]}
+    assert http.post("/village/reset", json={"task_id": "easy"}, headers=session).is_success
+    click_village(tab, PLAN)
+    reach(tab, 2)
+    expect(tab.locator("#board")).to_contain_text("district, June")
+
+
 def test_leaving_a_game_has_a_way_back_and_starting_again_asks(play):
     def is_back():
         reach(tab, 1)

@@ -39,7 +39,7 @@ def _reply(turn: Turn, action: Any) -> str | None:
     written = turn.answer
     if written is None and turn.reply not in (None, action):
         written = json.dumps(turn.reply, ensure_ascii=False)
-    call = turn.call and f"{turn.call.name}({turn.call.arguments})"
+    call = f"{turn.call.name}({turn.call.arguments})" if turn.call else None
     return "\n".join(filter(None, [written, call])) or None
 
 
