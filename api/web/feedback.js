@@ -3,8 +3,8 @@
 import { byId, fill, html } from "./dom.js";
 
 const NOTICE_MS = 4000;
-// The usual limit between the two clicks of a double click.
-const DOUBLE_CLICK_MS = 500;
+// The usual limits between the two clicks of a double click.
+const [DOUBLE_CLICK_MS, DOUBLE_CLICK_PX] = [500, 5];
 
 export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
 export const complain = (text) => fill(byId("problem"), text);
@@ -90,13 +90,17 @@ function guardMoves(event) {
   else holdMovesUntil(pause(DOUBLE_CLICK_MS));
 }
 
-let lastWasOnce = false;
+let lastOnce = null;
 
 // A button with `data-once` moves others into its place, so the rest of its double click is dropped.
 function guardDoubleClicks(event) {
-  if (event.detail < 2) lastWasOnce = Boolean(event.target.closest("[data-once]"));
-  else if (lastWasOnce) event.stopImmediatePropagation();
+  if (lastOnce && isRepeat(event, lastOnce)) event.stopImmediatePropagation();
+  else lastOnce = event.target.closest("[data-once]") && { x: event.pageX, y: event.pageY, at: event.timeStamp };
 }
+
+// Not every device counts its clicks in `detail`. A key's press has 0 there, and no place.
+const isRepeat = ({ detail, pageX, pageY, timeStamp }, { x, y, at }) =>
+  detail > 1 || (detail === 1 && timeStamp - at < DOUBLE_CLICK_MS && Math.hypot(pageX - x, pageY - y) < DOUBLE_CLICK_PX);
 
 addEventListener("click", guardDoubleClicks, { capture: true });
 addEventListener("click", guardMoves, { capture: true });

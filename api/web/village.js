@@ -16,7 +16,8 @@ export function board(context) {
   const meters = html("div", { class: "meters" });
   const drawMeters = () => fill(meters, budgetsIn(frames[0].observation).map((budget) => meter(budget, seen, draft)));
   drawMeters();
-  const notes = news(frames);
+  // At the end the board shows the whole episode, which a note on the last step would seem to deny.
+  const notes = frame.done ? [] : news(frames);
   return [
     frame.done && outcome(seen.families, frame.grade.breakdown),
     html(

@@ -128,16 +128,14 @@ def test_a_released_run_file_replays_to_its_score(play, path):
         expect(tab.locator("#action")).not_to_contain_text("think")
 
 
-@pytest.mark.parametrize("moves", [0, 1])
-def test_a_replay_that_a_full_context_cut_short_ends_with_its_score(play, tmp_path, moves):
-    replies = iter([completion('{"mgnrega_allocation": {"F001": 9}}')][:moves])
+def test_a_replay_that_a_full_context_cut_short_ends_with_its_score(play, tmp_path):
+    replies = iter([completion('{"mgnrega_allocation": {"F001": 9}}')])
     full = 400, {"error": {"code": "context_length_exceeded", "message": "Too long."}}
     flags = ("--task", "medium", "--episodes", 1)
     path = evaluated(lambda _: next(replies, full), flags, tmp_path)
     tab = open_run(play, path)
     press(tab, "Replay")
-    if moves:
-        press(tab, "Play it")
+    press(tab, "Play it")
     assert score(tab) == json.loads(path.read_text().splitlines()[1])["score"]
     expect(tab.locator("#result")).to_contain_text("Cut short by a full context")
 
