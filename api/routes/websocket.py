@@ -58,11 +58,16 @@ async def serve(world: World, service: Service, socket: WebSocket) -> None:
     session = SessionHandle(
         service, store, named or new_session_id(), world, 0, inbox.until_disconnected
     )
+
+    async def answer_all() -> None:
+        while await _answer_next(socket, inbox, session, world, named is not None):
+            pass
+
     with suppress(WebSocketDisconnect, ClientGoneError):
         try:
             await socket.accept()
-            while await _answer_next(socket, inbox, session, world, named is not None):
-                pass
+            # A task of its own wakes without passing down through every layer of the framework.
+            await asyncio.create_task(answer_all())
         finally:
             if named is None:
                 await store.drop(session.session_id)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from hashlib import sha256
 from operator import attrgetter
 from typing import Any
+from weakref import WeakValueDictionary
 
 import orjson
 from cachetools import LRUCache, cachedmethod
@@ -34,10 +35,6 @@ def fresh_seed() -> int:
     return secrets.randbits(53)
 
 
-def _name_of_case(_: object, task: Task, key: CaseKey, options: Any, named: Json) -> Hashable:
-    return task, key, sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).digest()
-
-
 class Registry:
     """`tasks` has the newest version of each task. `refusals` says what could not be added."""
 
@@ -56,6 +53,8 @@ class Registry:
         self._world_names: dict[str, str] = {}
         self._reader = reader
         self._cases: LRUCache[Hashable, Case] = LRUCache(cache_bytes, lambda case: case.footprint)
+        # A batch may have more cases in play than the cache has room for.
+        self._cases_in_play: WeakValueDictionary[Hashable, Case] = WeakValueDictionary()
         self._case_is_ready = threading.Condition(threading.Lock())
         for world in worlds:
             self.add_world(world)
@@ -164,7 +163,9 @@ class Registry:
         task = self.find(key.task_id, params.task_version)
         seal = self._seal_for(task, params)
         options, named = task.options(params.options)
-        case = self._case(task, replace(key, secret=seal.secret) if seal else key, options, named)
+        digest = sha256(orjson.dumps(named, option=orjson.OPT_SORT_KEYS)).digest()
+        name = (task, key.split, key.seed, digest)
+        case = self._case(name, task, replace(key, secret=seal.secret) if seal else key, options)
         settled = {
             "task_id": task.id,
             "task_version": task.version,
@@ -182,11 +183,17 @@ class Registry:
         return episode
 
     # The rollouts of a group wait for the first of them, and share its case.
-    @cachedmethod(attrgetter("_cases"), key=_name_of_case, condition=attrgetter("_case_is_ready"))
-    def _case(self, task: Task, key: CaseKey, options: Any, named: Json) -> Case:
+    @cachedmethod(
+        attrgetter("_cases"), key=lambda _, name, *__: name, condition=attrgetter("_case_is_ready")
+    )
+    def _case(self, name: Hashable, task: Task, key: CaseKey, options: Any) -> Case:
+        if self._cases.maxsize and (case := self._cases_in_play.get(name)):
+            return case
         rules, world = task.rules, self.world_of(task.id)
         start, max_steps = rules.generate(options, key), rules.max_steps(options)
-        return Case(world, task, key, start, max_steps, rules.footprint(options), self._reader)
+        case = Case(world, task, key, start, max_steps, rules.footprint(options), self._reader)
+        self._cases_in_play[name] = case
+        return case
 
     def _case_key(self, params: ResetParams, home: World | None) -> CaseKey:
         home = self.worlds[home.name] if home else self.default_world

@@ -158,7 +158,11 @@ def test_a_slow_step_holds_up_no_other_heavy_step():
     assert asyncio.run(scenario())
 
 
-def test_rollouts_that_begin_together_share_one_case():
-    registry, params = registry_of(), ResetParams(seed=0, options={"families": 5000})
+@pytest.mark.parametrize("cache_bytes", [1, 10**8])
+def test_rollouts_share_one_case_whether_or_not_the_cache_has_room(cache_bytes):
+    registry, params = (
+        registry_of(cache_bytes=cache_bytes),
+        ResetParams(seed=0, options={"families": 5000}),
+    )
     with ThreadPoolExecutor(8) as pool:
         assert len({each.case for each in pool.map(registry.reset, [params] * 8)}) == 1
