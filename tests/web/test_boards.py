@@ -25,6 +25,14 @@ from tests.web.driving import (
 pytestmark = pytest.mark.slow
 
 SMALL = {"families": 30}
+# Made in the page, since Firefox's driver neither counts its clicks nor keeps them close in time.
+# The second goes to the button that has taken the first one's place. Not every device counts it.
+TWO_CLICKS = """(button, count) => {
+    const same = (each) => each.textContent === button.textContent;
+    const [first, second] = [1, count].map((detail) => new MouseEvent("click", { detail }));
+    button.dispatchEvent(first);
+    [...document.querySelectorAll("button")].find(same).dispatchEvent(second);
+}"""
 
 
 def row(tab, family_id):
@@ -295,11 +303,11 @@ def test_a_refusal_is_short_in_its_calendar_cell_and_a_double_click_is_one_edit(
     grants = [grant for grant in case.grants if "Mon" in grant.open_on]
     claims = [grant.name for grant in grants if grant.town == grants[0].town][:3]
     tab = play(link("grants_hard"))
-    tab.locator(f"[data-name={claims[0]}] > button").dblclick()
+    tab.locator(f"[data-name={claims[0]}] > button").evaluate(TWO_CLICKS, 2)
     expect(tab.locator("#planned li")).to_have_count(1)
     for name in claims[1:]:
         plan_errand(tab, name)
-    tab.locator("#planned button").first.dblclick()
+    tab.locator("#planned button").first.evaluate(TWO_CLICKS, 1)
     expect(tab.locator("#planned li")).to_contain_text(["papers for 8 requirements"] * 2)
     press(tab, "Send day 1")
     press(tab, "Send anyway")
