@@ -7,9 +7,16 @@ from environment.core.seal import Seal
 from environment.core.world import World
 from environment.migrations import advisor, grants, permits, village
 from environment.replies.reader import read_reply
+from environment.worlds.musters.tasks import MUSTERS
 
 # The first is the default.
-WORLDS = (village.ALL_VERSIONS, advisor.ALL_VERSIONS, permits.ALL_VERSIONS, grants.ALL_VERSIONS)
+WORLDS = (
+    village.ALL_VERSIONS,
+    advisor.ALL_VERSIONS,
+    permits.ALL_VERSIONS,
+    grants.ALL_VERSIONS,
+    MUSTERS,
+)
 
 
 def registry_of(

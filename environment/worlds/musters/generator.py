@@ -1,0 +1,92 @@
+"""A case: an honest season, then rings of different kinds, and honest people who look like them."""
+
+from array import array
+from collections import Counter
+from collections.abc import Sequence
+from itertools import count
+
+from environment.core.streams import CaseKey
+from environment.worlds.musters.case import Case, Ring
+from environment.worlds.musters.database import Database
+from environment.worlds.musters.dice import Dice
+from environment.worlds.musters.models import MustersOptions
+from environment.worlds.musters.records import Gang, Line
+from environment.worlds.musters.registers import write_up
+from environment.worlds.musters.rings import KINDS
+from environment.worlds.musters.rings.kind import Kind, claim
+from environment.worlds.musters.season import Season
+
+_GANGS_TRIED = 8
+_GANGS_A_LOOK_ALIKE = 5
+# Reporting every line must lose, so false wages stay well under half of all.
+_MOST_FALSE = 0.4
+
+Planted = dict[type[Kind], list[Line]]
+
+
+def generate(options: MustersOptions, key: CaseKey) -> Case:
+    kinds = [kind for kind in KINDS if kind.detail <= options.detail]
+    allowed = [kind for kind in kinds if not (kind.held_out and key.pool == "train")]
+    for attempt in count():  # A tiny season may have no room for a ring.
+        dice = Dice(key.stream(f"season {attempt}"))
+        season = Season(dice, options.cards, options.weeks)
+        planted = _plant_rings(season, allowed, options.rings)
+        false = sum(line.wage for lines in planted.values() for line in lines)
+        if 0 < false < _MOST_FALSE * sum(line.wage for g in season.gangs for line in g.lines):
+            break
+    excuses = _add_look_alikes(season, kinds)
+    season.run_morning_errands()
+    rows = write_up(season, dice)
+    lines = sorted((line for gang in season.gangs for line in gang.lines), key=lambda x: x.id)
+    return Case(
+        options,
+        Database(rows, options.detail),
+        lines=range(lines[0].id, lines[-1].id + 1),
+        wages=array("i", [line.wage for line in lines]),
+        cards_of_lines=array("i", [line.worker.card.id for line in lines]),
+        cards=range(rows["job_cards"][0][0], rows["job_cards"][-1][0] + 1),
+        rings=tuple(_ring(kind, lines) for kind, lines in planted.items()),
+        excuses={line.id: excuse for line, excuse in excuses.items()},
+    )
+
+
+def _plant_rings(season: Season, kinds: Sequence[type[Kind]], about: int) -> Planted:
+    """Kinds that find no room give way to others."""
+    dice, planted = season.dice, Planted()
+    wanted = about + dice.between(-(about // 10), about // 10)
+    waiting, rings_in = dice.shuffled(kinds), Counter[Gang]()
+    while waiting and len(planted) < wanted:
+        short = wanted - len(planted)
+        for kind in sorted(waiting[:short], key=kinds.index):
+            gangs = sorted(dice.shuffled(season.gangs), key=rings_in.__getitem__)
+            size = _size(season)
+            for gang in gangs[:_GANGS_TRIED]:
+                if lines := kind(season, gang, size).plant():
+                    claim(lines)
+                    planted[kind] = list(lines)
+                    rings_in[gang] += 1
+                    break
+        del waiting[:short]
+    return planted
+
+
+def _add_look_alikes(season: Season, kinds: Sequence[type[Kind]]) -> dict[Line, str]:
+    """Of every kind, whether or not it has a ring, so that a trace alone proves nothing."""
+    excuses: dict[Line, str] = {}
+    for kind in kinds:
+        for gang in season.dice.shuffled(season.gangs)[::_GANGS_A_LOOK_ALIKE]:
+            lines = kind(season, gang, _size(season)).mimic()
+            if not kind.is_about_works:
+                claim(lines)
+            excuses |= dict.fromkeys(lines, kind.excuse)
+    return excuses
+
+
+def _size(season: Season) -> int:
+    return max(1, int(season.weeks * (0.65 + 0.8 * season.dice.fraction())))
+
+
+def _ring(kind: type[Kind], lines: list[Line]) -> Ring:
+    lines = sorted(lines, key=lambda line: line.id)
+    people = tuple(dict.fromkeys(line.worker.name for line in lines))
+    return Ring(kind, tuple(line.id for line in lines), lines[0].muster.mate.name, people)

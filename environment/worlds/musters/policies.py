@@ -1,0 +1,48 @@
+"""Scripted auditors. Each is handed observations and nothing else, and works through SQL."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from environment.core.rules import Json, Policy
+from environment.core.streams import Stream
+from environment.worlds.musters.models import MustersObservation
+from environment.worlds.musters.rings import KINDS, absentees, cards, ghosts, works
+from environment.worlds.musters.rings.kind import Kind
+
+# The checks that every audit manual lists.
+_MANUAL = (absentees.Dead, ghosts.TwoSites, cards.SharedAccount, works.ClosedWork)
+_STATEMENTS = {kind: " ".join(kind.detector.split()) for kind in KINDS}
+
+
+def noop(_: MustersObservation) -> Json:
+    return {"finalize": True}
+
+
+def lottery(stream: Stream, _: MustersObservation) -> Json:
+    """About one line in seven."""
+    picked = f"line_id * {stream.between(1_000, 9_999)} % 10007 % 7 = {stream.below(7)}"
+    return {"report": f"SELECT line_id FROM muster_lines WHERE {picked}", "finalize": True}
+
+
+def run_checks(kinds: Sequence[type[Kind]], seen: MustersObservation) -> Json:
+    """Report what each kind's detector finds, one to a step."""
+    left = [kind for kind in kinds if kind.detail <= seen.detail][seen.reports_sent :]
+    if not left:
+        return noop(seen)
+    return {"report": _STATEMENTS[left[0]]} | ({"finalize": True} if len(left) == 1 else {})
+
+
+def working(action: Json) -> str:
+    """What a detector looks for. It says nothing of what this case holds."""
+    for kind, statement in _STATEMENTS.items():
+        if action.get("report") == statement:
+            return f"One fraud to test for: {kind.how} The trace would be this: {kind.trace}"
+    return ""
+
+
+POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
+    "noop": lambda _: noop,
+    "random": lambda stream: partial(lottery, stream),
+    "greedy": lambda _: partial(run_checks, _MANUAL),
+    "reference": lambda _: partial(run_checks, KINDS),
+}
