@@ -8,6 +8,7 @@ from environment.core.rules import Json
 from environment.worlds.money import in_rupees
 from environment.worlds.musters.case import Ring
 from environment.worlds.musters.moves import MustersState
+from environment.worlds.musters.rings import evidence
 
 _CREDIT_FOR_LOOKING, _CREDIT_FOR_REPORTING = 0.1, 0.2
 _NOTHING_ODD = "The work was done."
@@ -85,6 +86,7 @@ def _story(state: MustersState, ring: Ring) -> Json:
         "how": ring.kind.how,
         "trace": ring.kind.trace,
         "lines": ring.lines,
+        "evidence": evidence.statement(ring.kind.shown_by, ring.lines),
         "wages": state.case.wages_of(ring.lines),
         "found_wages": state.case.wages_of(state.findings.intersection(ring.lines)),
     }

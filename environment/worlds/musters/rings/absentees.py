@@ -7,6 +7,7 @@ from typing import ClassVar
 from environment.worlds.musters import names
 from environment.worlds.musters.days import DAY, HOUR
 from environment.worlds.musters.records import CashPoint, Line, Notice, Worker
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import Kind, claim_people
 
 _AGE_ERROR, _SAFE_AGE_GAP = 3, 10
@@ -144,6 +145,7 @@ class Dead(_OnRecord):
     how = "People who had died were kept on the rolls."
     trace = "The register of deaths has them, with a date before these weeks."
     excuse = "The death on record is a namesake's, or came after this work."
+    shown_by = evidence.notices(register)
     detector = f"""{linked("deaths")}
         SELECT line_id FROM linked JOIN muster_lines USING (worker_id) WHERE week_start > died_on"""
 
@@ -165,6 +167,7 @@ class Patients(_OnRecord):
     how = "People were marked present while they lay in hospital."
     trace = "Their stays in the hospital's register cover these weeks."
     excuse = "The patient was a namesake, or was not marked present during the stay."
+    shown_by = evidence.notices(register)
     detector = f"""{linked("hospital_stays")}
         SELECT line_id FROM linked JOIN muster_lines USING (worker_id)
         WHERE week_start > admitted_on AND date(week_start, '+5 days') < discharged_on"""
@@ -179,6 +182,7 @@ class Migrants(_OnRecord):
     how = "People who had left for work in the city were marked present at home."
     trace = "They drew their rations outside the district before, during and after these weeks."
     excuse = "The one who was away was a namesake, or was not marked present while away."
+    shown_by = evidence.notices(register)
     detector = f"""{linked("rations_drawn_outside_district")}
         SELECT line_id FROM muster_lines JOIN (
           SELECT worker_id, min(drawn_on) AS first, max(drawn_on) AS last FROM linked GROUP BY 1)
@@ -194,6 +198,7 @@ class FarCash(Kind):
     how = "People who were away in a city were marked present."
     trace = "On a day marked present, each drew an earlier wage hundreds of kilometres away."
     excuse = "This wage was earned. It was drawn on a journey, or after the worker had left."
+    shown_by = evidence.THEIR_WITHDRAWALS
     detector = _present_while_drawing("km > 100")
 
     def plant(self) -> list[Line]:

@@ -5,6 +5,7 @@ from itertools import islice
 from environment.worlds.musters import names
 from environment.worlds.musters.days import office_day
 from environment.worlds.musters.records import LATE, Card, Line, Worker
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import (
     OF_WORKER,
     PAID,
@@ -24,6 +25,7 @@ class CancelledCards(Kind):
     how = "The cards of families who had left were cancelled, and wages were still drawn on them."
     trace = "These weeks start after the card's date of cancellation."
     excuse = "The card was cancelled only after this work."
+    shown_by = evidence.PEOPLE
     detector = f"""
         SELECT line_id FROM {OF_WORKER} JOIN job_cards USING (card_id)
         WHERE week_start > cancelled_on"""
@@ -51,6 +53,7 @@ class SecondCards(Kind):
     how = "Second cards were made for families that have one, and used without their knowing."
     trace = "The newer card has the same people in another spelling, with other accounts."
     excuse = "The household split. Its people kept their accounts, and left the old card."
+    shown_by = evidence.FAMILIES
     detector = f"""
         WITH people AS MATERIALIZED (
           SELECT card_id, issued_on, age, account,
@@ -103,6 +106,7 @@ class Strangers(Kind):
     held_out = True
     how = "Made-up adults were added to real families' cards."
     trace = "Each is of another house than the family, and is kin to nobody on the card."
+    shown_by = evidence.FAMILIES
     detector = """
         SELECT line_id FROM muster_lines WHERE worker_id IN (
           SELECT a.worker_id FROM workers a JOIN workers b USING (card_id)
@@ -128,6 +132,7 @@ class OnePhone(Kind):
     how = "A broker holds the cards of several families who do not work."
     trace = "The cards give one phone number, which is no mate's, and all are under one mate."
     excuse = "The family has no phone, and gave the mate's number or a neighbour's."
+    shown_by = evidence.PEOPLE
     detector = f"""
         SELECT line_id FROM {OF_WORKER} JOIN job_cards USING (card_id) WHERE phone IN (
           SELECT phone FROM job_cards GROUP BY phone HAVING count(*) >= 3
@@ -153,6 +158,7 @@ class AccountRun(Kind):
     how = "Accounts were opened in the names of people who do not work, and kept by the ring."
     trace = "A few unrelated people's accounts run in sequence, and all draw wages under one mate."
     excuse = "The account was opened at a bank's camp, with those of whole families."
+    shown_by = evidence.PEOPLE
     detector = """
         WITH runs AS (
           SELECT bank, account_opened_on FROM workers GROUP BY 1, 2, account / 100
@@ -189,6 +195,7 @@ class SharedAccount(Kind):
     how = "Absent people were marked present, and their wages sent to the ring's own account."
     trace = "One account, which is no worker's, took the wages of several families."
     excuse = "The wage went to the account of somebody else in the family."
+    shown_by = evidence.ACCOUNTS
     detector = f"""
         SELECT line_id FROM payments WHERE account IN (
           SELECT p.account FROM {PAID} JOIN workers USING (worker_id)
@@ -224,6 +231,7 @@ class BorrowedNames(Kind):
     how = "While workers stayed away, their accounts were switched for others, then switched back."
     trace = "These wages went to a strange account, between wages that went to the worker's own."
     excuse = "The worker changed banks, and this wage went to the old account."
+    shown_by = evidence.ACCOUNTS
     detector = f"""
         WITH own AS (
           SELECT worker_id, min(week_start) AS first, max(week_start) AS last
@@ -260,6 +268,7 @@ class ImpossibleSons(Kind):
     name = "sons as old as their fathers"
     how = "Made-up sons were added to real families' cards, with no thought for their ages."
     trace = "Each man is only a few years younger than the father beside him on the card."
+    shown_by = evidence.FAMILIES
     detector = """
         SELECT line_id FROM workers son JOIN workers father USING (card_id)
         JOIN muster_lines l ON l.worker_id = son.worker_id
@@ -283,6 +292,7 @@ class LateHusbands(Kind):
     how = "Men who died years ago were never struck off their cards, and still draw wages."
     trace = "The same card gives each as the late husband of his widow."
     excuse = "The man on the card has the name of his late grandfather."
+    shown_by = evidence.FAMILIES
     detector = f"""
         SELECT line_id FROM workers widow JOIN workers man USING (card_id)
         JOIN muster_lines l ON l.worker_id = man.worker_id
@@ -305,6 +315,7 @@ class SwappedAccounts(Kind):
     name = "new accounts with old dates"
     how = "The accounts of people who do not work were swapped for new ones that the ring holds."
     trace = "Each account has a number that its bank gave out years after its date of opening."
+    shown_by = evidence.PEOPLE
     detector = """
         WITH ranks AS (
           SELECT worker_id, percent_rank() OVER (PARTITION BY bank ORDER BY account)

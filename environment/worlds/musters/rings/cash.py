@@ -2,6 +2,7 @@
 
 from environment.worlds.musters.days import DAY, HOUR, MINUTE
 from environment.worlds.musters.records import AGENT, Line
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import PAID, Kind, recurring
 
 
@@ -14,6 +15,7 @@ class QuickRun(Kind):
     how = "An agent who holds copies of absent workers' fingerprints drew their wages."
     trace = "Several families' wages left one agent within seconds of each other, again and again."
     excuse = "The agent held a camp at the site, and people queued for a few minutes each."
+    shown_by = evidence.WITHDRAWALS
     detector = recurring(
         f"""
         WITH draws AS (
@@ -50,6 +52,7 @@ class TippedOff(Kind):
     held_out = True
     how = "Somebody who knew when the wages would come drew those of absent workers at once."
     trace = "Several families' wages left one agent within half an hour of the credit, each time."
+    shown_by = evidence.WITHDRAWALS
     detector = recurring(
         """
         SELECT line_id FROM payments WHERE substr(withdrawn_at, 1, 10) = substr(credited_at, 1, 10)
@@ -74,6 +77,7 @@ class CodeWithoutPhone(Kind):
     name = "a code with no phone"
     how = "The ring linked its own phone to absent workers' accounts, and drew their wages."
     trace = "They were drawn with a one-time code, though the family has no phone."
+    shown_by = evidence.WITHDRAWALS
     detector = f"""
         SELECT line_id FROM {PAID} JOIN workers USING (worker_id) JOIN job_cards USING (card_id)
         WHERE verified_by = 'otp' AND phone IS NULL"""
@@ -91,6 +95,7 @@ class Emptied(Kind):
     name = "drawn to the last rupee"
     how = "An agent moved absent workers' wages to the ring, with no notes changing hands."
     trace = "They were drawn to the rupee, at an agent who pays everybody else in hundreds."
+    shown_by = evidence.WITHDRAWALS
     detector = """
         WITH draws AS (
           SELECT line_id, cash % 100 > 0 AS is_odd,
@@ -114,6 +119,7 @@ class OutsideAgent(Kind):
     trace = (
         "One gang's wages keep going, several a week, to a distant agent whom others seldom use."
     )
+    shown_by = evidence.WITHDRAWALS
     detector = f"""
         WITH trips AS MATERIALIZED (
           SELECT muster_id, cash_point_id, count(*) OVER (PARTITION BY mate_id, cash_point_id) AS n
@@ -139,12 +145,14 @@ class OneSitting(Kind):
     name = "a season's wages in a day"
     how = "A mate let absent workers' wages pile up, and had an agent pay them all out in one day."
     trace = "Old wages from many of one gang's musters left one agent on one day."
+    shown_by = evidence.WITHDRAWALS
     detector = f"""
         WITH draws AS MATERIALIZED (
           SELECT muster_id, cash_point_id, substr(withdrawn_at, 1, 10) AS day, count(*)
             OVER (PARTITION BY mate_id, cash_point_id, substr(withdrawn_at, 1, 10)) AS musters
           FROM {PAID} JOIN musters USING (muster_id) JOIN workers USING (worker_id)
-          GROUP BY 1, 2, 3 HAVING count(DISTINCT card_id) >= 3)
+          GROUP BY 1, 2, 3 HAVING count(DISTINCT card_id) >= 3
+            AND julianday(max(withdrawn_at)) - julianday(max(credited_at)) > 10)
         SELECT line_id FROM draws JOIN muster_lines USING (muster_id)
         JOIN payments USING (line_id, cash_point_id)
         WHERE musters >= 3 AND substr(withdrawn_at, 1, 10) = day"""
@@ -166,6 +174,7 @@ class RelayedThumbs(Kind):
     trace = (
         "Each was drawn at one distant agent, minutes after the worker drew cash in the village."
     )
+    shown_by = evidence.THEIR_WITHDRAWALS
     detector = f"""
         SELECT far.line_id FROM cash_points c JOIN payments far USING (cash_point_id)
         JOIN muster_lines l USING (line_id) JOIN muster_lines other USING (worker_id)

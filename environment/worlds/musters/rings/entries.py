@@ -2,6 +2,7 @@
 
 from environment.worlds.musters.days import DAY, HOUR, MINUTE, office_day
 from environment.worlds.musters.records import Line
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import PAID, Kind
 
 
@@ -124,6 +125,7 @@ class PaidFirst(Kind):
     name = "paid ahead of the gang"
     how = "Absent workers were put on a wage list of their own, which was hurried through."
     trace = "Their wages were credited days before those of the rest of the muster."
+    shown_by = evidence.WAGE_LISTS
     detector = f"""
         WITH lists AS MATERIALIZED (
           SELECT muster_id, credited_at, count(*) AS lines FROM {PAID} GROUP BY 1, 2)

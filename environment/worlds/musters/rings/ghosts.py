@@ -2,6 +2,7 @@
 
 from environment.worlds.musters.days import DAY, DAYS_IN, HOUR, WEEKDAYS
 from environment.worlds.musters.records import Line, Muster, Worker
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import PAID, Kind, claim, claim_people
 
 _FEWEST_WEEKS = 4
@@ -57,6 +58,7 @@ class MissingFaces(_Party):
     name = "missing faces"
     how = "People who never came were added to the rolls, and nobody stood in for them."
     trace = "The photos are short of several faces whenever they are on the roll, and only then."
+    shown_by = evidence.COUNTS
     detector = _always_on(f"sum(days) - ({_FACES}) >= 7")
 
     def plant(self) -> list[Line]:
@@ -71,6 +73,7 @@ class MenStandingIn(_Party):
     held_out = True
     how = "Women who never came were added to the rolls, and men posed for the photos."
     trace = "The photos have enough faces but too few women whenever they are on the roll."
+    shown_by = evidence.COUNTS
     detector = _always_on(f"sum(days * (sex = 'F')) - women_faces >= 7 AND {_FACES} > 0")
 
     def plant(self) -> list[Line]:
@@ -84,6 +87,7 @@ class Unmeasured(_Party):
     name = "wages beyond the measurement"
     how = "People who never came were added to the rolls after the engineer had measured the work."
     trace = "The wages pass the measured value by what they drew, whenever they are on the roll."
+    shown_by = evidence.COUNTS
     detector = _always_on("sum(days) - 1.0 * measured_value / daily_wage >= 6")
 
     def plant(self) -> list[Line]:
@@ -97,6 +101,7 @@ class OneQueue(_Party):
     name = "passbooks in one bundle"
     how = "A broker keeps the bank cards of people who never came, and cashes them in a bundle."
     trace = "Unrelated people draw every wage one after another, always in the same order."
+    shown_by = evidence.WITHDRAWALS
     detector = f"""
         WITH queue AS (
           SELECT worker_id, card_id, lag(worker_id) OVER turn AS ahead, lag(card_id) OVER turn AS family
@@ -158,6 +163,7 @@ class TwoSites(Kind):
     how = "A mate added people from another hamlet, who were at work there on the same days."
     trace = "Each is on two musters for the same days. The false one is away from their hamlet."
     excuse = "The worker moved to another site in the middle of the week."
+    shown_by = evidence.THEIR_WEEKS
     detector = """
         SELECT a.line_id FROM muster_lines a JOIN muster_lines b USING (worker_id, week_start)
         JOIN musters m ON m.muster_id = a.muster_id JOIN works k USING (work_id)

@@ -11,6 +11,7 @@ from typing import ClassVar, TypeVar
 
 from environment.worlds.musters.dice import Dice
 from environment.worlds.musters.records import Card, Gang, Line, Muster, Work, Worker
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.season import Season
 
 Holder = TypeVar("Holder", Worker, Card)
@@ -46,6 +47,8 @@ class Kind(ABC):
     trace: ClassVar[str]
     detector: ClassVar[str]
     """A SELECT of the false lines' ids."""
+    shown_by: ClassVar[str] = evidence.ROLLS
+    """A SELECT of the rows in which the trace can be seen, for the ring's story."""
     excuse: ClassVar[str] = ""
     """What is true of the honest lines that `mimic` gives."""
     detail: ClassVar[int] = 2

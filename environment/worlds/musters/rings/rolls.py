@@ -2,6 +2,7 @@
 
 from environment.worlds.musters.days import DAYS_IN, FULL_WEEK, WEEKDAYS
 from environment.worlds.musters.records import Line
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import (
     OF_WORKER,
     ON_MUSTER,
@@ -20,6 +21,7 @@ class Thumbs(Kind):
     how = "Absent workers were marked present, and somebody's thumb was put against their names."
     trace = "People who sign in other weeks have a thumbprint, several to a muster of one mate."
     excuse = "Somebody who can sign gave a thumb for once."
+    shown_by = evidence.THEIR_WEEKS
     detector = recurring("""
         SELECT line_id FROM muster_lines WHERE mark = 'thumb'
           AND worker_id IN (SELECT worker_id FROM muster_lines WHERE mark = 'signature')""")
@@ -140,6 +142,7 @@ class BorrowedReceipts(Kind):
     how = "People who had not asked for work were marked present on other families' applications."
     trace = "Each line quotes a demand receipt that another family had used in an earlier week."
     excuse = "The family's one application covered two weeks."
+    shown_by = evidence.RECEIPTS
     detector = f"""
         WITH uses AS (
           SELECT line_id, card_id, first_value(card_id)
@@ -174,6 +177,7 @@ class CarriedForward(Kind):
     name = "last week carried forward"
     how = "People who had stopped coming were given their attendance of the week before."
     trace = "Several on one muster repeat their own last week, absences and all, again and again."
+    shown_by = evidence.THEIR_WEEKS
     detector = recurring(
         """
         SELECT line_id FROM (

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from environment.worlds.musters.days import DAY, FULL_WEEK, HOUR, MINUTE, WEEKDAYS, office_day
 from environment.worlds.musters.records import NURSERY, Line, Muster, Work
+from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.absentees import Patients, linked
 from environment.worlds.musters.rings.kind import ON_MUSTER, Kind, claim, is_free
 from environment.worlds.musters.season import WORK_KINDS
@@ -18,6 +19,7 @@ class CopiedRolls(_FalseWork):
     how = "The rolls of a work that was never done were copied from earlier weeks."
     trace = "Each has the same people, present on the same days, as an earlier muster."
     excuse = "The same people came back for another week, on days of their own."
+    shown_by = evidence.THEIR_WEEKS
     detector = """
         WITH rolls AS (
           SELECT muster_id, week_start, group_concat(worker_id || attendance) AS roll
@@ -77,6 +79,7 @@ class ClosedWork(_FalseWork):
     detail = 1
     how = "Musters went on being written for a work that was finished."
     trace = "Their weeks start after the work's date of completion."
+    shown_by = evidence.WORKS
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} JOIN works USING (work_id)
         WHERE m.week_start > completed_on"""
@@ -95,6 +98,7 @@ class ReusedPhotos(_FalseWork):
     how = "A work that was never done was given pictures of old photos from other sites."
     trace = "Each photo's hash is nearly that of an earlier photo of another work."
     excuse = "The photo is like last week's because it shows the same site."
+    shown_by = evidence.PHOTOS
     detector = """
         WITH halves AS (
           SELECT muster_id, work_id, week_start, substr(photo_hash, 1, 8) AS half FROM musters
@@ -130,6 +134,7 @@ class OneSpot(_FalseWork):
     how = "The photos of a work that was never done were staged in somebody's yard."
     trace = "All were taken within a few metres of each other, and far from the site."
     excuse = "The phone's GPS was poor, and put each photo somewhere else."
+    shown_by = evidence.PHOTOS
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} WHERE work_id IN (
           SELECT work_id FROM musters JOIN works USING (work_id) GROUP BY work_id
@@ -158,6 +163,7 @@ class PaidSite(_FalseWork):
     how = "A finished work was sanctioned again under a new number, and nothing was dug."
     trace = "An earlier work of the same kind and stage was completed on the same survey number."
     excuse = "The work was a second stage, or another kind of work on the same land."
+    shown_by = evidence.SITES
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} WHERE work_id IN (
           SELECT a.work_id FROM works a JOIN works b USING (kind, hamlet, survey_no, stage)
@@ -202,6 +208,7 @@ class DugInTheRain(_FalseWork):
         f"SELECT work_id, week_start, '{day}' AS day, faces_{day} AS faces FROM digs"
         for day in WEEKDAYS
     )
+    shown_by = evidence.WEEKS_COUNTS
     detector = f"""
         WITH digs AS (SELECT * FROM musters JOIN works USING (work_id) WHERE kind != '{NURSERY}'),
         days AS ({_EACH_DAY}),
@@ -232,6 +239,7 @@ class MateInTwoPlaces(_FalseWork):
     how = "A mate of another hamlet lent a name to a work that was never done."
     trace = "Its photos are timed within minutes of that mate's own, kilometres away."
     excuse = "The mate ran two sites that week, and had time to get from one to the other."
+    shown_by = evidence.PHOTOS
     detector = """
         SELECT line_id FROM muster_lines WHERE muster_id IN (
           SELECT a.muster_id FROM musters a JOIN musters b USING (mate_id, week_start)
@@ -287,6 +295,7 @@ class BorrowedCrowd(_FalseWork):
     name = "another gang's photos"
     how = "A work that was never done was given photos of whichever gang was at work elsewhere."
     trace = "Each photo was taken at another work's site, within minutes of that work's own."
+    shown_by = evidence.PHOTOS
     detector = """
         SELECT line_id FROM muster_lines WHERE muster_id IN (
           SELECT a.muster_id FROM musters a JOIN works USING (work_id)
@@ -322,6 +331,7 @@ class OneClockTime(_FalseWork):
     how = "The photos of a work that was never done had their dates edited, and not their times."
     trace = "Every week's photo was taken at the same time of day, to the second."
     excuse = "The mate is punctual, and took the photo at about the same time each week."
+    shown_by = evidence.PHOTOS
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} WHERE work_id IN (
           SELECT work_id FROM musters GROUP BY 1
@@ -347,6 +357,7 @@ class MeasuredAtTheDesk(_FalseWork):
     name = "measured at the desk"
     how = "The engineer had nothing to measure, and worked the value back from the rolls."
     trace = "Each week's measured value is the days times the daily wage, to the rupee."
+    shown_by = evidence.COUNTS
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} WHERE work_id IN (
           SELECT work_id FROM (
@@ -366,6 +377,9 @@ class AbsentMate(Patients):
     detail = 2
     how = "While a mate lay in hospital, somebody kept the gang's musters going on paper."
     trace = "The mate's stay in the hospital's register covers every week of the work."
+    shown_by = evidence.notices(
+        "hospital_stays", "SELECT mate_id FROM ring JOIN musters USING (muster_id)"
+    )
     detector = f"""{linked("hospital_stays")}
         SELECT line_id FROM muster_lines WHERE muster_id IN (
           SELECT muster_id FROM linked JOIN musters ON mate_id = worker_id
