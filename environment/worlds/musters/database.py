@@ -94,7 +94,7 @@ class _Sandbox:
         self._process: subprocess.Popen[bytes] | None = None
         self._image = b""
 
-    def ask(self, image: bytes, *request: object) -> object:
+    def ask(self, image: bytes, *request: int | str) -> object:
         if self._process is None or self._process.poll() is not None:
             self.stop()
             command = [sys.executable, "-I", "-S", sandbox.__file__]
@@ -126,7 +126,7 @@ class _Pool:
         if hasattr(os, "register_at_fork"):  # A child must not talk down its parent's pipes.
             os.register_at_fork(after_in_child=self._renew)
 
-    def ask(self, image: bytes, *request: object) -> object:
+    def ask(self, image: bytes, *request: int | str) -> object:
         sandbox = self._idle.get()
         try:
             return sandbox.ask(image, *request)

@@ -6,7 +6,7 @@ from typing import Any
 
 from environment.worlds.musters.days import DAYS_IN, MARKS, as_date, as_time
 from environment.worlds.musters.dice import Dice
-from environment.worlds.musters.records import AGENT, Card, Line, Muster
+from environment.worlds.musters.records import AGENT, Card, Line, Muster, Work, Worker
 from environment.worlds.musters.season import Season
 
 Row = tuple[Any, ...]
@@ -29,16 +29,8 @@ def write_up(season: Season, dice: Dice) -> dict[str, list[Row]]:
         "job_cards": [
             (c.id, c.hamlet, as_date(c.issued_on), as_date(c.cancelled_on), c.phone) for c in cards
         ],
-        "workers": [
-            (w.id, w.card.id, w.name, w.kin, "MF"[w.is_woman], w.age, w.bank, w.account)
-            + (as_date(w.opened_on),)
-            for w in workers
-        ],
-        "works": [
-            (w.id, w.kind, w.stage, w.hamlet, w.survey_no, *_rounded(w.place))
-            + (as_date(w.sanctioned_on), as_date(w.completed_on))
-            for w in works
-        ],
+        "workers": list(map(_worker_row, workers)),
+        "works": list(map(_work_row, works)),
         "musters": [_muster_row(muster, dice) for muster in musters],
         "muster_lines": [row for muster in musters for row in _line_rows(muster, receipts, dice)],
         "payments": list(_payment_rows(lines)),
@@ -86,6 +78,24 @@ def _receipts(musters: list[Muster], dice: Dice) -> dict[Line, int]:
                 by_card[card] = number
             receipts[line] = receipts[line.receipt_of] if line.receipt_of else by_card[card]
     return receipts
+
+
+def _worker_row(worker: Worker) -> Row:
+    person = worker.name, worker.kin, "F" if worker.is_woman else "M", worker.age
+    return (
+        worker.id,
+        worker.card.id,
+        *person,
+        worker.bank,
+        worker.account,
+        as_date(worker.opened_on),
+    )
+
+
+def _work_row(work: Work) -> Row:
+    site = work.hamlet, work.survey_no, *_rounded(work.place)
+    dates = as_date(work.sanctioned_on), as_date(work.completed_on)
+    return work.id, work.kind, work.stage, *site, *dates
 
 
 def _muster_row(muster: Muster, dice: Dice) -> Row:

@@ -12,7 +12,7 @@ import signal
 import sqlite3
 import sys
 from array import array
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -151,7 +151,7 @@ def _ids(cursor: sqlite3.Cursor, run: _Run) -> bytes:
     return array("q", sorted(ids)).tobytes()
 
 
-def _answer(image: bytes, budget: int, sql: str, wants_ids: bool) -> object:
+def _answer(image: bytes, budget: int, sql: str, wants_ids: bool) -> Any:
     """A page or ids or, as text, why the statement was refused."""
     with (
         closing(sqlite3.connect(":memory:", isolation_level=None)) as database,
@@ -179,11 +179,12 @@ def _serve() -> None:
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"PRAGMA hard_heap_limit = {_HEAP_BYTES}")
     image = b""
-    while sys.stdin.buffer.peek(1):
-        sent, *request = marshal.load(sys.stdin.buffer)
-        image = sent or image
-        marshal.dump(_answer(image, *request), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            sent, *request = marshal.load(sys.stdin.buffer)
+            image = sent or image
+            marshal.dump(_answer(image, *request), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":

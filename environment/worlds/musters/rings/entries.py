@@ -28,7 +28,8 @@ class LateLogin(_AtTheDesk):
           SELECT muster_id, entered_by, substr(entered_at, 1, 10) AS day, count(*) AS lines
           FROM muster_lines GROUP BY 1, 2, 3)
         SELECT line_id FROM sittings a JOIN (
-          SELECT muster_id, entered_by, day, max(lines) FROM sittings GROUP BY 1) b USING (muster_id)
+          SELECT muster_id, entered_by, day, max(lines) FROM sittings GROUP BY 1) b
+        USING (muster_id)
         JOIN muster_lines l ON l.muster_id = a.muster_id AND l.entered_by = a.entered_by
         WHERE a.lines > 1 AND a.entered_by != b.entered_by
           AND a.day > b.day AND substr(entered_at, 1, 10) = a.day"""

@@ -104,10 +104,12 @@ class OneQueue(_Party):
     shown_by = evidence.WITHDRAWALS
     detector = f"""
         WITH queue AS (
-          SELECT worker_id, card_id, lag(worker_id) OVER turn AS ahead, lag(card_id) OVER turn AS family
+          SELECT worker_id, card_id, lag(worker_id) OVER turn AS ahead,
+            lag(card_id) OVER turn AS family
           FROM {PAID} JOIN workers USING (worker_id) WHERE withdrawn_at IS NOT NULL
           WINDOW turn AS (
-            PARTITION BY muster_id, cash_point_id, substr(withdrawn_at, 1, 10) ORDER BY withdrawn_at)),
+            PARTITION BY muster_id, cash_point_id, substr(withdrawn_at, 1, 10)
+            ORDER BY withdrawn_at)),
         pairs AS (
           SELECT worker_id, ahead FROM queue WHERE card_id != family
           GROUP BY 1, 2 HAVING count(*) >= {_FEWEST_WEEKS} AND count(*) = (

@@ -300,7 +300,8 @@ class BorrowedCrowd(_FalseWork):
         SELECT line_id FROM muster_lines WHERE muster_id IN (
           SELECT a.muster_id FROM musters a JOIN works USING (work_id)
           JOIN musters b USING (week_start)
-          WHERE a.muster_id != b.muster_id AND abs(a.photo_lat - lat) + abs(a.photo_lon - lon) > 0.01
+          WHERE a.muster_id != b.muster_id
+            AND abs(a.photo_lat - lat) + abs(a.photo_lon - lon) > 0.01
             AND abs(a.photo_lat - b.photo_lat) + abs(a.photo_lon - b.photo_lon) < 0.0007
             AND abs(julianday(a.photo_at) - julianday(b.photo_at)) * 1440 < 15)"""
 
