@@ -10,11 +10,12 @@
 
 import * as advisor from "./advisor.js";
 import * as grants from "./grants.js";
+import * as musters from "./musters.js";
 import * as permits from "./permits.js";
 import * as text from "./text.js";
 import * as village from "./village.js";
 
-const BOARDS = new Map(Object.entries({ village, advisor, permits, grants }));
+const BOARDS = new Map(Object.entries({ village, advisor, permits, grants, musters }));
 
 export const boardOf = (task) => BOARDS.get(task.board) ?? text;
 
