@@ -27,10 +27,10 @@ Planted = dict[type[Kind], list[Line]]
 def generate(options: MustersOptions, key: CaseKey) -> Case:
     kinds = [kind for kind in KINDS if kind.detail <= options.detail]
     allowed = [kind for kind in kinds if not (kind.held_out and key.pool == "train")]
-    for attempt in count():  # A tiny season may have no room for a ring.
+    for attempt in count():  # A small season may have no room for a ring, or too little for all.
         dice = Dice(key.stream(f"season {attempt}"))
         season = Season(dice, options.cards, options.weeks)
-        planted = _plant_rings(season, allowed, options.rings)
+        planted = _plant_rings(season, allowed, max(1, options.rings >> attempt))
         false = sum(line.wage for lines in planted.values() for line in lines)
         if 0 < false < _MOST_FALSE * sum(line.wage for g in season.gangs for line in g.lines):
             break
