@@ -11,6 +11,7 @@ from pydantic import BaseModel
 from environment.core.errors import PanchayatError, quote
 
 MAX_NESTING = 32
+_MOST_DIGITS = 310
 TOO_DEEP = f"The action nests deeper than {MAX_NESTING} levels."
 
 
@@ -41,7 +42,12 @@ def decode(text: str | bytes) -> tuple[Any, list[RepeatedKey]]:
         repeated.append(RepeatedKey(key))
         return repeated[-1]
 
-    return json.loads(text, object_pairs_hook=make_object), repeated
+    return json.loads(text, object_pairs_hook=make_object, parse_int=_whole_number), repeated
+
+
+def _whole_number(digits: str) -> int | float:
+    """One beyond any float counts as infinite, since its exact value takes quadratic time."""
+    return int(digits) if len(digits) <= _MOST_DIGITS else float(digits)
 
 
 def encode(value: object) -> bytes:

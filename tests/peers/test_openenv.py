@@ -71,20 +71,20 @@ def test_openenvs_mcp_client_plays_through_the_tools(run, server, name):
     job = json.dumps({"url": f"{server.url}/{name}", "reset": params, "calls": calls})
     played = json.loads(run("openenv", SCRIPTS / "openenv_tools.py", job))
     assert played["tools"][0] == "observe"
-    assert played["texts"][0] == start(**params).text(whole=True)
-    assert played["texts"][-1] == end.text(whole=False)
+    assert played["texts"][0] == start(**params).with_tools().text(whole=True)
+    assert played["texts"][-1] == end.with_tools().text(whole=False)
     assert played["reward_as_steps"] == end.final_grade().total > 0
 
 
 @pytest.mark.parametrize("peer", ["openenv", "mcp"], ids=["mcp 1", "mcp 2"])
 @pytest.mark.parametrize("name", REGISTRY.worlds)
-def test_the_official_mcp_client_plays_through_the_tools(run, server, http, session_id, name, peer):
+def test_the_official_mcp_client_plays_through_the_tools(run, http, name, peer):
     params, calls, end = reference_play(REGISTRY.worlds[name])
     http.post("/reset", json=params)
-    job = json.dumps({"url": f"{server.url}/{name}/mcp?session_id={session_id}", "calls": calls})
+    job = json.dumps({"url": http.post("/agent").json()["mcp_url"], "calls": calls})
     played = json.loads(run(peer, SCRIPTS / "official_tools.py", job))
     assert played["tools"][0] == "observe"
-    assert played["texts"][-1] == end.text(whole=False)
+    assert played["texts"][-1] == end.with_tools().text(whole=False)
     graded = http.post("/grader", json=http.get("/state").json()["replay"]).json()
     assert graded["grader_score"] == end.final_grade().total > 0
 
