@@ -18,21 +18,16 @@ export function fillPicker(splits) {
 
 const hasLanguages = (task) => "language" in task.options;
 
-// The case of this task that the controls name. Its version and other options are kept while the task is.
+// The case of this task that the controls name. What they leave unsaid is kept while the task is.
 export function pickedCase(task, present) {
   const { level, language, seed = "0", split = "train" } = Object.fromEntries(new FormData(byId("case")));
-  const same = task.task_id === present.task_id;
-  const options = same ? ownOptions(present) : {};
+  const kept = task.task_id === present.task_id ? present : { task_version: task.version, seed: 0, split: "train" };
+  const options = ownOptions(kept);
+  const isUsual = language === task.options.language && language !== kept.options?.language;
   if (task.has_levels && level) options.level = Number(level);
-  if (hasLanguages(task) && language && language !== task.options.language) options.language = language;
-  const drawn = !task.same_for_every_seed;
-  return {
-    task_id: task.task_id,
-    task_version: same ? present.task_version : task.version,
-    seed: drawn ? seedFrom(seed) : 0,
-    split: drawn ? split : "train",
-    options,
-  };
+  if (hasLanguages(task) && language && !isUsual) options.language = language;
+  const drawn = task.same_for_every_seed ? {} : { seed: seedFrom(seed), split };
+  return { ...kept, ...drawn, task_id: task.task_id, seal_id: split === "sealed" ? kept.seal_id : undefined, options };
 }
 
 export function drawPicker(tasks, task, params, chooseWorld, { keepsSeed }) {

@@ -131,6 +131,16 @@ def test_the_link_and_the_policy_go_by_the_seed_that_is_typed(play):
     assert tab.url.endswith(link("easy", 78))
 
 
+@pytest.mark.parametrize(
+    "path", [link("dog_license", 3, "test"), link("advisor_easy", language="en", version=2)]
+)
+def test_watching_stays_on_a_case_that_the_controls_would_name_otherwise(play, path):
+    tab = play(path)
+    press(tab, "Watch")
+    expect(tab.locator("#script")).to_be_visible()
+    assert tab.url.endswith(path)
+
+
 def test_a_server_that_hangs_is_shown_and_can_be_given_up_on(play):
     tab = play(link("dog_license"))
     expect(tab.locator("#waiting")).to_be_hidden()
