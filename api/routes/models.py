@@ -18,6 +18,7 @@ class GraderRequest(ResetParams):
 
 class BatchRequest(Form):
     episodes: list[Any] = Field(max_length=4096, description="Each is a request to `/grader`.")
+    brief: bool = Field(False, description="Give only the score, the reward and success: quicker.")
 
 
 class RolloutRequest(ResetParams):
@@ -112,5 +113,10 @@ class ErrorReply(Reply):
     code: str = Field(description="A stable name.")
 
 
+class BriefGradeReply(Reply):
+    total_reward: float
+    success: bool
+
+
 class BatchReply(Reply):
-    grades: list[FinalGradeReply | ErrorReply]
+    grades: list[FinalGradeReply | BriefGradeReply | ErrorReply]

@@ -118,14 +118,14 @@ async def grader(call: Call) -> Json:
 
 
 async def grader_batch(call: Call) -> Json:
-    episodes, queue = BatchRequest.read(await call.json(), "batch").episodes, call.service.job_queue
+    batch, queue = BatchRequest.read(await call.json(), "batch"), call.service.job_queue
     queue.admit(size := SLOW + len(call.body) * PARSED_GROWTH)
     grades: list[bytes] = []
     # Each slice joins the queue anew, so others get their turns, and it ends with its client.
-    for start in range(0, len(episodes), _BATCH_SLICE):
-        some = episodes[start : start + _BATCH_SLICE]
+    for start in range(0, len(batch.episodes), _BATCH_SLICE):
+        some = batch.episodes[start : start + _BATCH_SLICE]
         grades += await queue.run(
-            size, _grade_each, call.service.registry, some, disconnect=call.disconnect
+            size, _grade_each, call.service.registry, some, batch.brief, disconnect=call.disconnect
         )
         if sum(map(len, grades)) > _MAX_BATCH_REPLY:
             raise PanchayatError(
@@ -170,18 +170,18 @@ def _step_reply(episode: Episode) -> Json:
     }
 
 
-def _grade(registry: Registry, request: GraderRequest) -> Json:
+def _grade(registry: Registry, request: GraderRequest, brief: bool = False) -> Json:
     episode = registry.replay(request)
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
-    return _final_grade(episode)
+    return _final_grade(episode, brief)
 
 
-def _grade_each(registry: Registry, episodes: list[Any]) -> list[bytes]:
+def _grade_each(registry: Registry, episodes: list[Any], brief: bool) -> list[bytes]:
     grades = []
     for fields in episodes:
         try:
-            grade = _grade(registry, _grader_request(fields))
+            grade = _grade(registry, _grader_request(fields), brief)
         except PanchayatError as error:
             grade = error_json(error)
         grades.append(compact(grade))
@@ -192,8 +192,8 @@ def _grader_request(fields: object) -> GraderRequest:
     return _seed_0_by_default(GraderRequest.read(fields, "grader parameters"))
 
 
-def _final_grade(episode: Episode) -> Json:
-    fields = episode.final_grade_json()
+def _final_grade(episode: Episode, brief: bool = False) -> Json:
+    fields = episode.final_grade_json(brief=brief)
     return fields | {"grader_score": fields["total_reward"]}
 
 

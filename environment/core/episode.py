@@ -149,17 +149,17 @@ class Episode:
         """All that the episode pays if it ends here."""
         return self._final_reward(self.final_grade())
 
-    def final_grade_json(self) -> Json:
-        """With its explanation, and the reward of a mode that pays something else."""
+    def final_grade_json(self, *, brief: bool = False) -> Json:
+        """With the reward of a mode that pays something else and, unless `brief`, the reasons."""
         grade, mode = self.final_grade(), self.params.reward_mode
-        fields = grade.as_json() | {
-            "success": self._succeeded(grade),
-            "explanation": [reason._asdict() for reason in self._reasons(grade)],
-            "costs": [{"name": name, "points": points} for name, points in self._costs(grade)],
-        }
+        fields: Json = {"total_reward": grade.total, "success": self._succeeded(grade)}
         if mode in ("unclipped", "shaped"):
             fields[f"{mode}_reward"] = self._final_reward(grade)
-        return fields
+        if brief:
+            return fields
+        explanation = [reason._asdict() for reason in self._reasons(grade)]
+        costs = [{"name": name, "points": points} for name, points in self._costs(grade)]
+        return grade.as_json() | fields | {"explanation": explanation, "costs": costs}
 
     def outcome(self) -> Outcome:
         """What the latest step paid."""

@@ -27,12 +27,11 @@ class RepeatedKey:
 
 def decode(text: str | bytes) -> tuple[Any, list[RepeatedKey]]:
     """The value, and each `RepeatedKey` in it. Raises what `json.loads` does."""
-    if isinstance(text, bytes):
-        with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
-            value = orjson.loads(text)
-            # The quick parser is right if it has lost nothing, which is so for most messages.
-            if orjson.dumps(value).replace(b" ", b"") == text.replace(b" ", b""):
-                return value, []
+    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+        value, sent = orjson.loads(text), text.encode() if isinstance(text, str) else text
+        # The quick parser is right if it has lost nothing, which is so for most texts.
+        if orjson.dumps(value).translate(None, b" ") == sent.translate(None, b" \n"):
+            return value, []
     repeated: list[RepeatedKey] = []
 
     def make_object(pairs: list[tuple[str, Any]]) -> object:

@@ -113,6 +113,7 @@ def test_a_worlds_own_error_code_is_the_callers_mistake_too():
 @given(ANY_JSON, st.sampled_from(["", ', "a": 1', ', "\\u0061": 1', ', "b": 1' + "0" * 30]))
 def test_the_quick_parser_changes_nothing(value, more):
     text = f'{{"a": {json.dumps(value)}{more}}}'
-    (quick, repeats), (plain, expected) = decode(text.encode()), decode(text)
-    assert len(repeats) == len(expected)
-    assert repeats or repr(quick) == repr(plain)
+    for sent in (text, text.encode()):
+        found, repeats = decode(sent)
+        assert bool(repeats) == more.endswith(": 1")
+        assert repeats or repr(found) == repr(json.loads(text))

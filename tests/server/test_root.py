@@ -144,6 +144,12 @@ def test_a_batch_is_graded_in_order_with_an_error_in_the_place_of_a_bad_one(http
     assert grades == [http.post("/grader", json=episode).json() for episode in episodes]
     codes = [grade.get("code") for grade in grades[:5]]
     assert codes == [None, "unknown_task", "bad_parameters", "malformed_action", None]
+    shaped = episodes[0] | {"reward_mode": "shaped"}
+    [brief] = http.post("/grader/batch", json={"episodes": [shaped], "brief": True}).json()[
+        "grades"
+    ]
+    assert brief.keys() == {"total_reward", "grader_score", "shaped_reward", "success"}
+    assert brief.items() < http.post("/grader", json=shaped).json().items()
     assert http.post("/grader/batch", json={"episodes": []}).json() == {"grades": []}
     assert "4096" in http.post("/grader/batch", json={"episodes": [{}] * 4097}).json()["detail"]
 
