@@ -129,7 +129,7 @@ class TestHard:
             for line in lines_of(seed):
                 by_worker[line["worker_id"]].append(line["id"] in false)
             shares.append(sum(len(each) for each in by_worker.values() if all(each)) / len(false))
-        assert fmean(shares) < 0.4
+        assert fmean(shares) < 0.5
 
     @pytest.mark.parametrize("column", ["line_id", "muster_id", "worker_id", "row_no", "wage"])
     def test_no_fifth_of_any_order_is_mostly_false(self, column):

@@ -8,7 +8,7 @@ import pytest
 
 import panchayat
 from environment.worlds.musters.schema import tables_at
-from tests.playing import as_sent, scores, start
+from tests.playing import scores, start
 
 
 def lines_of(episode):
@@ -136,7 +136,6 @@ def test_an_episode_pickles_and_a_groups_rollouts_share_one_database():
     env = panchayat.make("musters_easy")
     env.reset(seed=3)
     env.step({"report": "SELECT min(line_id) FROM muster_lines"})
-    assert as_sent(pickle.loads(pickle.dumps(env)).step({"visit": [101]}).observation) == as_sent(
-        env.step({"visit": [101]}).observation
-    )
+    copy = pickle.loads(pickle.dumps(env))
+    assert copy.step({"visit": [101]}) == env.step({"visit": [101]})
     assert start("musters_easy", 3).state.case is start("musters_easy", 3).state.case

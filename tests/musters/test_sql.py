@@ -67,8 +67,9 @@ def test_writing_attaching_and_reading_the_machine_are_refused(sql, why, tmp_pat
 
 
 def test_an_allowed_query_gives_what_sqlite_gives():
-    sql = """SELECT name LIKE '%AMMA', name GLOB 'B*', name NOT LIKE '!%' ESCAPE '!', trim(name, 'a'),
-        instr(name, ' '), replace(kin, 'a', NULL), date('2025-04-07', age || ' days'),
+    sql = """SELECT name LIKE '%AMMA', name GLOB 'B*', name NOT LIKE '!%' ESCAPE '!',
+        trim(name, 'a'), instr(name, ' '), replace(kin, 'a', NULL),
+        date('2025-04-07', age || ' days'),
         strftime('%w', issued_on), rank() OVER (ORDER BY age)
         FROM workers JOIN job_cards USING (card_id) ORDER BY worker_id LIMIT 30"""
     plain = sqlite3.connect(":memory:")
@@ -101,7 +102,11 @@ def test_threads_get_their_own_cases_answers():
 
 
 def sandboxes():
-    return [each._process for each in database._POOL._idle.queue if each._process]
+    return [
+        each._process
+        for each in database._POOL._idle.queue
+        if each._process and each._process.poll() is None
+    ]
 
 
 def test_a_sandbox_that_has_died_is_replaced():
@@ -114,9 +119,9 @@ def test_a_sandbox_that_has_died_is_replaced():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_no_query_takes_100_mb():
-    for number, sql in enumerate(HOSTILE.values()):
-        if "sort" in list(HOSTILE)[number] or "compiled" in list(HOSTILE)[number]:
-            start("musters_easy", 1).step({"query": sql})
+    for name in ("a sort of wide rows", "a statement that grows as it is compiled"):
+        assert start("musters_easy", 1).step({"query": HOSTILE[name]}).error
+    assert sandboxes()
     for process in sandboxes():
         status = Path(f"/proc/{process.pid}/status").read_text()
         assert int(status.partition("VmHWM:")[2].split()[0]) < 100_000

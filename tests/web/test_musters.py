@@ -1,4 +1,4 @@
-"""The musters' board: browsing is free, a visitor with no SQL can win, and the stories show rows."""
+"""The musters' board: browsing is free, a visitor can win with no SQL, and stories show rows."""
 
 import pytest
 from playwright.sync_api import expect
@@ -17,7 +17,8 @@ def rows(tab, within="#registers"):
     settled(tab)
     return tab.locator(f"{within} table").first.evaluate(
         """(table) => {
-            const [names, ...rows] = [...table.rows].map((row) => [...row.cells].map((c) => c.textContent));
+            const texts = (row) => [...row.cells].map((cell) => cell.textContent);
+            const [names, ...rows] = [...table.rows].map(texts);
             return rows.map((row) => Object.fromEntries(names.map((name, n) => [name, row[n]])));
         }"""
     )

@@ -18,6 +18,7 @@ from environment.worlds.musters.season import Season
 
 _GANGS_TRIED = 8
 _GANGS_A_LOOK_ALIKE = 5
+_SUBTLE_TICKETS = 3
 # Reporting every line must lose, so false wages stay well under half of all.
 _MOST_FALSE = 0.4
 
@@ -30,7 +31,7 @@ def generate(options: MustersOptions, key: CaseKey) -> Case:
     for attempt in count():  # A small season may have no room for a ring, or too little for all.
         dice = Dice(key.stream(f"season {attempt}"))
         season = Season(dice, options.cards, options.weeks)
-        planted = _plant_rings(season, allowed, max(1, options.rings >> attempt))
+        planted = _plant_rings(season, allowed, max(1, options.rings >> attempt // 4))
         false = sum(line.wage for lines in planted.values() for line in lines)
         if 0 < false < _MOST_FALSE * sum(line.wage for g in season.gangs for line in g.lines):
             break
@@ -54,14 +55,14 @@ def _plant_rings(season: Season, kinds: Sequence[type[Kind]], about: int) -> Pla
     """Kinds that find no room give way to others."""
     dice, planted = season.dice, Planted()
     wanted = about + dice.between(-(about // 10), about // 10)
-    waiting, rings_in = dice.shuffled(kinds), Counter[Gang]()
+    waiting, rings_in = _in_order_of_draw(dice, kinds), Counter[Gang]()
     while waiting and len(planted) < wanted:
         short = wanted - len(planted)
         for kind in sorted(waiting[:short], key=kinds.index):
             gangs = sorted(dice.shuffled(season.gangs), key=rings_in.__getitem__)
             size = _size(season)
-            for gang in gangs[:_GANGS_TRIED]:
-                if lines := kind(season, gang, size).plant():
+            for place, gang in enumerate(gangs[:_GANGS_TRIED]):
+                if lines := kind(season, gangs[place:][: kind.spread], size).plant():
                     claim(lines)
                     planted[kind] = list(lines)
                     rings_in[gang] += 1
@@ -70,12 +71,18 @@ def _plant_rings(season: Season, kinds: Sequence[type[Kind]], about: int) -> Pla
     return planted
 
 
+def _in_order_of_draw(dice: Dice, kinds: Sequence[type[Kind]]) -> list[type[Kind]]:
+    tickets = [kind for kind in kinds for _ in range(_SUBTLE_TICKETS if kind.is_subtle else 1)]
+    return list(dict.fromkeys(dice.shuffled(tickets)))
+
+
 def _add_look_alikes(season: Season, kinds: Sequence[type[Kind]]) -> dict[Line, str]:
     """Of every kind, whether or not it has a ring, so that a trace alone proves nothing."""
     excuses: dict[Line, str] = {}
     for kind in kinds:
-        for gang in season.dice.shuffled(season.gangs)[::_GANGS_A_LOOK_ALIKE]:
-            lines = kind(season, gang, _size(season)).mimic()
+        gangs, most = season.dice.shuffled(season.gangs), len(season.gangs) // _GANGS_A_LOOK_ALIKE
+        for place in range(season.dice.between(1 + most // 3, 1 + most * 3 // 2)):
+            lines = kind(season, gangs[place:][: kind.spread], _size(season)).mimic()
             if not kind.is_about_works:
                 claim(lines)
             excuses |= dict.fromkeys(lines, kind.excuse)
@@ -83,7 +90,7 @@ def _add_look_alikes(season: Season, kinds: Sequence[type[Kind]]) -> dict[Line, 
 
 
 def _size(season: Season) -> int:
-    return max(1, int(season.weeks * (0.65 + 0.8 * season.dice.fraction())))
+    return max(2, int(season.weeks * (0.4 + season.dice.fraction())))
 
 
 def _ring(kind: type[Kind], lines: list[Line]) -> Ring:

@@ -128,6 +128,8 @@ class Muster:
     entered_at: int
     credited_at: int
     lines: list["Line"] = field(default_factory=list)
+    slips: set[str] = field(default_factory=set)
+    """The kinds of slip that some of its lines have."""
     id: int = 0
 
     @property
@@ -154,6 +156,8 @@ class Line:
     entered_at: int | None = None
     """When it was entered, if not in its turn."""
     is_pasted: bool = False
+    is_ditto: bool = False
+    """Whether its days are to be those of the row above."""
     is_typed_last: bool = False
     is_at_foot: bool = False
     receipt_of: "Line | None" = None

@@ -1,6 +1,7 @@
 """A season written out as the office's tables. Ids are given here, after all rings are planted."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any
 
@@ -23,6 +24,9 @@ def write_up(season: Season, dice: Dice) -> dict[str, list[Row]]:
     musters = _numbered(sorted(musters, key=attrgetter("week")), _FIRST_MUSTER)
     for muster in musters:
         muster.lines = _in_roll_order(muster, dice)
+        for above, line in pairwise(muster.lines):
+            if line.is_ditto:
+                line.days = above.days
     lines = _numbered([line for muster in musters for line in muster.lines], _FIRST_LINE)
     receipts = _receipts(musters, dice)
     return {

@@ -86,7 +86,12 @@ TABLES = (
             Column("work_id", _INT, 1),
             Column("mate_id", _INT, 1, "the worker who leads the gang and keeps its roll"),
             Column("week_start", _TEXT, 1, "a Monday"),
-            Column("daily_wage", _INT, 1, "people from another hamlet get a tenth more"),
+            Column(
+                "daily_wage",
+                _INT,
+                1,
+                "set by the week's output; people from another hamlet get a tenth more",
+            ),
             Column(
                 "measured_value", _INT, 2, "the engineer's value of the work, without that tenth"
             ),

@@ -32,7 +32,6 @@ _BANKS = {"Grameena Bank": 73, "Co-op Bank": 21, "State Bank": 62, "Post Office"
 _HAMLET_STEPS = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, -1), (1, -1))
 _HAMLET_GAP = 0.028
 _CARDS_A_GANG, _CARDS_A_HAMLET = 38, 100
-_GUARANTEED_DAYS = 100
 _MONSOON = range(9, 26)
 
 
@@ -45,7 +44,7 @@ class _Household:
     keenness: float
     workers: list[Worker]
     roams: bool
-    days_left: int = _GUARANTEED_DAYS
+    days_left: int
 
 
 class Season:
@@ -183,21 +182,25 @@ class Season:
             hour, line.by_otp = 13 + 3 * dice.fraction(), False
         if day is None:
             day = line.credited_at // DAY + dice.wait(4)
-        if day * DAY + hour * HOUR < line.credited_at + 15 * MINUTE + dice.wait(HOUR):
+        if day * DAY + hour * HOUR < line.credited_at + 2 * MINUTE + dice.wait(HOUR):
             day += 1
         if point.kind != AGENT:
             day = office_day(day)
         line.cash_point, line.withdrawn_at = point, day * DAY + int(hour * HOUR)
 
     def run_morning_errands(self) -> None:
-        """On a day off, people may go for their cash early. Call it once the rolls are final."""
-        for worker in (member for card in self.cards for member in card.members):
-            for line in worker.lines:
-                if line.withdrawn_at and not line.is_claimed and self.dice.chance(0.3):
-                    day = line.withdrawn_at // DAY
-                    if day > line.credited_at // DAY and not worker.is_present_on(day):
-                        opens = 8 if line.cash_point.kind == AGENT else 10
-                        line.withdrawn_at = day * DAY + self.dice.between(opens * HOUR, 13 * HOUR)
+        """People may go for cash early on a day off, or on the way home from work.
+
+        Call it once the rolls are final.
+        """
+        dice = self.dice
+        for line in (line for card in self.cards for line in card.lines):
+            day = (line.withdrawn_at or 0) // DAY
+            if day > line.credited_at // DAY and not line.is_claimed and dice.chance(0.3):
+                earliest = 8 if line.cash_point.kind == AGENT else 10
+                if line.worker.is_present_on(day):
+                    earliest = 10 if line.cash_point.km < 5 else 12
+                line.withdrawn_at = day * DAY + dice.between(earliest * HOUR, 13 * HOUR)
 
     def logins_on(self, day: int) -> list[str]:
         return [each.name for each in self.staff if each.left_on is None or day < each.left_on]
@@ -244,6 +247,7 @@ class Season:
     def _family(self, hamlet: str) -> Card:
         dice, card = self.dice, self.new_card(hamlet)
         house, age = dice.choice(names.HOUSES), dice.between(26, 68)
+        card.issued_on = office_day(-10 - (-10 - card.issued_on) % (365 * (age - 21)))
         is_widow = dice.chance(0.12)
         kin = f"{house} {dice.choice(names.MEN)}"
         kin += LATE if is_widow or dice.chance(age / 150) else ""
@@ -309,7 +313,8 @@ class Season:
         first = dice.between(min(0, self.weeks - length), max(0, self.weeks - length))
         workers = [each for each in card.members if each is not mate and dice.chance(0.85)]
         keenness = 0.35 + 0.5 * dice.fraction()
-        return _Household(card, range(first, first + length), keenness, workers, dice.chance(0.15))
+        weeks, days = range(first, first + length), dice.between(55, 100)
+        return _Household(card, weeks, keenness, workers, dice.chance(0.15), days)
 
     def _turn_out(self, gang: Gang) -> None:
         dice = self.dice

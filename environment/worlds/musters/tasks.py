@@ -31,10 +31,10 @@ _LADDER = (
     _Size(160, 12, 3, 6, detail=2, steps=80),
     _Size(200, 12, 6, 6, detail=2, steps=80),
     _Size(280, 16, 9, 6, detail=2, steps=80),
-    _Size(360, 20, 12, 7, detail=2, steps=100),
-    _Size(480, 24, 16, 8, detail=2, steps=120),
-    _Size(600, 30, 20, 8, detail=2, steps=150),
-    _Size(800, 34, 26, 8, detail=2, steps=150),
+    _Size(360, 20, 12, 6, detail=2, steps=100),
+    _Size(480, 24, 17, 6, detail=2, steps=120),
+    _Size(600, 30, 24, 5, detail=2, steps=150),
+    _Size(800, 34, 30, 5, detail=2, steps=150),
 )
 _RULES = MustersRules()
 

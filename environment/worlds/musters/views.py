@@ -28,10 +28,14 @@ _JOB = (
     "then only a visit tells you whether any is right."
 )
 _CUSTOMS = (
-    "Work is done in the morning. A ring collects the wages of its false lines itself, and most "
-    "rings see to it that the photos and the measurement agree with the roll."
+    "Work is done in the morning, and rain shuts every site but a nursery. Mates are paid apart. "
+    "Most keep the roll in the order of the job cards. One application may cover two weeks. "
+    "Some rings draw the false wages themselves, with copied fingerprints, and others take a share "
+    "from a family that draws them as usual. Most see to it that the photos and the measurement "
+    "agree with the roll. A ring may reach into several gangs."
 )
 _OTHER_OFFICES = (
+    "A wage may honestly go to a relative's account. "
     "Tables with no id of ours come from other offices. They spell and order names their own way, "
     "give a rough age, and list strangers and namesakes too."
 )

@@ -39,12 +39,16 @@ def _present_while_drawing(where: str) -> str:
 class _OnRecord(Kind):
     """A ring that shows in another office's register, among strangers and namesakes."""
 
+    spread = 4
     register: ClassVar[str]
     longest_spell: ClassVar[int]
 
     def note(self, worker: Worker, first: int, last: int) -> None:
         """Put on record that the person was gone from one day to another."""
         self._write(worker, worker.age, worker.card.hamlet, worker.kin, first, last)
+        for line in worker.lines:
+            if line.withdrawn_at and first <= line.withdrawn_at // DAY <= last:
+                self.season.withdraw(line, line.cash_point, last + 1 + self.dice.wait(3))
 
     @abstractmethod
     def dates(self, first: int, last: int) -> list[tuple[int, ...]]:
@@ -61,7 +65,7 @@ class _OnRecord(Kind):
             spell = self.spell_of(worker)
             self.note(worker, *self._cover(worker, spell))
             claim_people([worker])
-            false += spell
+            false += self.collect(spell)
             if len(false) >= self.size:
                 break
         return false
@@ -77,7 +81,7 @@ class _OnRecord(Kind):
             self._note_namesake(worker, worker.house)
             honest.append(worker)
         for _ in range(self.season.weeks // 3):
-            like = dice.choice(dice.choice(self.gang.cards).members)
+            like = dice.choice(dice.choice(self.season.cards).members)
             self._note_namesake(like, dice.choice(names.HOUSES))
         return claim_people(honest)
 
@@ -149,6 +153,12 @@ class Dead(_OnRecord):
     detector = f"""{linked("deaths")}
         SELECT line_id FROM linked JOIN muster_lines USING (worker_id) WHERE week_start > died_on"""
 
+    def note(self, worker: Worker, first: int, last: int) -> None:
+        super().note(worker, first, last)
+        for line in worker.lines:
+            if line.withdrawn_at and line.withdrawn_at >= first * DAY:
+                line.withdrawn_at = None
+
     def spell_of(self, worker: Worker) -> list[Line]:
         return worker.lines[self.dice.between(0, len(worker.lines) // 2) :]
 
@@ -195,6 +205,7 @@ class Migrants(_OnRecord):
 
 class FarCash(Kind):
     name = "cash drawn far away"
+    spread = 4
     how = "People who were away in a city were marked present."
     trace = "On a day marked present, each drew an earlier wage hundreds of kilometres away."
     excuse = "This wage was earned. It was drawn on a journey, or after the worker had left."
@@ -205,10 +216,12 @@ class FarCash(Kind):
         false: list[Line] = []
         for worker in self.people(fewest_lines=4):
             agent, unspent = self.dice.choice(self.agents()), list(worker.lines)
-            away = worker.lines[-self.dice.between(2, len(worker.lines) // 2) :]
+            start = self.dice.between(2, len(worker.lines) - 2)
+            away = worker.lines[start : start + self.dice.between(2, 5)]
             for line in away:
                 day = self.dice.choice(line.dates)
-                if wages := [each for each in unspent if each.credited_at < day * DAY]:
+                wages = [each for each in unspent if each.credited_at < day * DAY]
+                if wages := [each for each in wages if each not in away]:
                     self.draw(wages[-1], agent, day)
                     unspent.remove(wages[-1])
                     false.append(line)

@@ -19,7 +19,11 @@ def _weeks_of(card: Card) -> list[int]:
     return sorted({line.muster.week for line in card.lines})
 
 
-class CancelledCards(Kind):
+class _OnCards(Kind):
+    spread = 4
+
+
+class CancelledCards(_OnCards):
     name = "cancelled cards"
     detail = 1
     how = "The cards of families who had left were cancelled, and wages were still drawn on them."
@@ -48,7 +52,7 @@ class CancelledCards(Kind):
         return []
 
 
-class SecondCards(Kind):
+class SecondCards(_OnCards):
     name = "second cards"
     how = "Second cards were made for families that have one, and used without their knowing."
     trace = "The newer card has the same people in another spelling, with other accounts."
@@ -101,8 +105,9 @@ class SecondCards(Kind):
         return self.season.new_worker(card, like.house, like.kin, like.is_woman, like.age, given)
 
 
-class Strangers(Kind):
+class Strangers(_OnCards):
     name = "strangers on cards"
+    is_subtle = True
     held_out = True
     how = "Made-up adults were added to real families' cards."
     trace = "Each is of another house than the family, and is kin to nobody on the card."
@@ -127,10 +132,11 @@ class Strangers(Kind):
         return claim_people(strangers)
 
 
-class OnePhone(Kind):
+class OnePhone(_OnCards):
     name = "one phone"
+    is_subtle = True
     how = "A broker holds the cards of several families who do not work."
-    trace = "The cards give one phone number, which is no mate's, and all are under one mate."
+    trace = "The cards give one phone number, which is no mate's."
     excuse = "The family has no phone, and gave the mate's number or a neighbour's."
     shown_by = evidence.PEOPLE
     detector = f"""
@@ -145,7 +151,8 @@ class OnePhone(Kind):
     def mimic(self) -> list[Line]:
         if self.dice.chance(0.4):
             return self._share(self.families()[:2], self.season.new_phone())
-        return self._share(self.families()[: self.dice.between(2, 4)], self.gang.mate.card.phone)
+        own = [card for card in self.families() if card in self.gang.cards]
+        return self._share(own[: self.dice.between(2, 4)], self.gang.mate.card.phone)
 
     def _share(self, cards: list[Card], phone: int | None) -> list[Line]:
         for card in cards:
@@ -153,10 +160,12 @@ class OnePhone(Kind):
         return claim_people([member for card in cards for member in card.members])
 
 
-class AccountRun(Kind):
+class AccountRun(_OnCards):
     name = "accounts in a run"
     how = "Accounts were opened in the names of people who do not work, and kept by the ring."
-    trace = "A few unrelated people's accounts run in sequence, and all draw wages under one mate."
+    trace = (
+        "A few unrelated people's accounts run in sequence, one to a family, and all draw wages."
+    )
     excuse = "The account was opened at a bank's camp, with those of whole families."
     shown_by = evidence.PEOPLE
     detector = """
@@ -189,7 +198,7 @@ class AccountRun(Kind):
             worker.bank, worker.account, worker.opened_on = workers[0].bank, account, opened_on
 
 
-class SharedAccount(Kind):
+class SharedAccount(_OnCards):
     name = "one account"
     detail = 1
     how = "Absent people were marked present, and their wages sent to the ring's own account."
@@ -203,7 +212,7 @@ class SharedAccount(Kind):
           GROUP BY 1 HAVING count(DISTINCT card_id) > 1)"""
 
     def plant(self) -> list[Line]:
-        spells = [worker.lines[len(worker.lines) // 2 :] for worker in self.people()]
+        spells = [self._spell(worker) for worker in islice(self.people(), 12)]
         if len(spells) < 3:
             return []
         false, account = list[Line](), self.season.new_account(-self.dice.between(10, 900))
@@ -212,7 +221,11 @@ class SharedAccount(Kind):
                 false += spell
         for line in false:
             line.account = account
-        return false
+        return self.collect(false)
+
+    def _spell(self, worker: Worker) -> list[Line]:
+        length = (len(worker.lines) + 1) // 2
+        return worker.lines[self.dice.between(0, len(worker.lines) - length) :][:length]
 
     def mimic(self) -> list[Line]:
         for card in self.families():
@@ -225,7 +238,7 @@ class SharedAccount(Kind):
         return []
 
 
-class BorrowedNames(Kind):
+class BorrowedNames(_OnCards):
     name = "account switched and back"
     held_out = True
     how = "While workers stayed away, their accounts were switched for others, then switched back."
@@ -244,7 +257,7 @@ class BorrowedNames(Kind):
         false: list[Line] = []
         for worker in self.people(fewest_lines=4):
             start = self.dice.between(1, len(worker.lines) // 2)
-            false += self._redirect(claim_people([worker])[start:-1][:6])
+            false += self.collect(self._redirect(claim_people([worker])[start:-1][:6]))
             if len(false) >= self.size:
                 break
         return false
@@ -264,8 +277,9 @@ class BorrowedNames(Kind):
         return lines
 
 
-class ImpossibleSons(Kind):
+class ImpossibleSons(_OnCards):
     name = "sons as old as their fathers"
+    is_subtle = True
     how = "Made-up sons were added to real families' cards, with no thought for their ages."
     trace = "Each man is only a few years younger than the father beside him on the card."
     shown_by = evidence.FAMILIES
@@ -286,8 +300,9 @@ class ImpossibleSons(Kind):
         return claim_people(sons)
 
 
-class LateHusbands(Kind):
+class LateHusbands(_OnCards):
     name = "late husbands"
+    is_subtle = True
     held_out = True
     how = "Men who died years ago were never struck off their cards, and still draw wages."
     trace = "The same card gives each as the late husband of his widow."
@@ -308,11 +323,12 @@ class LateHusbands(Kind):
         for man in men:
             for relative in man.card.members:
                 relative.kin += LATE if relative.kin == man.name else ""
-        return claim_people(men)
+        return self.collect(claim_people(men))
 
 
-class SwappedAccounts(Kind):
+class SwappedAccounts(_OnCards):
     name = "new accounts with old dates"
+    is_subtle = True
     how = "The accounts of people who do not work were swapped for new ones that the ring holds."
     trace = "Each account has a number that its bank gave out years after its date of opening."
     shown_by = evidence.PEOPLE
@@ -330,8 +346,75 @@ class SwappedAccounts(Kind):
         return claim_people(workers)
 
 
+class PhoneRun(_OnCards):
+    name = "phones in a run"
+    is_subtle = True
+    how = "A broker bought a strip of SIM cards for families who do not work, and holds them."
+    trace = "Three or more unrelated cards have phone numbers that run in sequence."
+    excuse = "Two neighbours bought their phones together."
+    shown_by = evidence.PEOPLE
+    detector = f"""
+        SELECT line_id FROM {OF_WORKER} JOIN job_cards USING (card_id) WHERE phone / 100 IN (
+          SELECT phone / 100 FROM job_cards GROUP BY 1 HAVING count(DISTINCT phone) >= 3)"""
+
+    def plant(self) -> list[Line]:
+        return self._sell(self.enough(self.families(), 3))
+
+    def mimic(self) -> list[Line]:
+        return self._sell(self.families()[:2])
+
+    def _sell(self, cards: list[Card]) -> list[Line]:
+        phone = self.season.new_phone() // 100 * 100 + self.dice.between(0, 70)
+        for card in cards:
+            card.phone = phone = phone + self.dice.between(1, 3)
+        return claim_people([member for card in cards for member in card.members])
+
+
+class RecycledCards(_OnCards):
+    name = "old cards with new people"
+    is_subtle = True
+    held_out = True
+    how = "Made-up families were written onto old cards that nobody used."
+    trace = "Everybody on each card was a child when it was issued."
+    shown_by = evidence.PEOPLE
+    detector = f"""
+        SELECT line_id FROM {OF_WORKER} WHERE card_id IN (
+          SELECT card_id FROM job_cards JOIN workers USING (card_id) GROUP BY 1
+          HAVING max(age) - (2025 - substr(issued_on, 1, 4)) < 16)"""
+
+    def plant(self) -> list[Line]:
+        dice = self.dice
+        cards = self.enough((card for card in self.families() if len(card.members) <= 2), 2)
+        for card in cards:
+            card.issued_on = office_day(-dice.between(16 * 365, 19 * 365))
+            for member, age in zip(card.members, (26, 23), strict=False):
+                member.age = age + dice.between(-2, 2)
+                self.season.reopen_account(member, -dice.between(10, 900))
+        return claim_people([member for card in cards for member in card.members])
+
+
+class SundayCards(_OnCards):
+    name = "cards dated on a Sunday"
+    is_subtle = True
+    how = "Cards were forged for made-up families, and given a date years back."
+    trace = "They share one date of issue, which was a Sunday, when no other card was issued."
+    shown_by = evidence.PEOPLE
+    detector = f"""
+        SELECT line_id FROM {OF_WORKER} WHERE card_id IN (
+          SELECT card_id FROM job_cards WHERE strftime('%w', issued_on) = '0')"""
+
+    def plant(self) -> list[Line]:
+        cards, sunday = self.enough(self.families(), 3), -1 - 7 * self.dice.between(60, 250)
+        for card in cards:
+            card.issued_on = sunday
+        return claim_people([member for card in cards for member in card.members])
+
+
 KINDS = (
     OnePhone,
+    PhoneRun,
+    SundayCards,
+    RecycledCards,
     SecondCards,
     CancelledCards,
     AccountRun,

@@ -1,9 +1,11 @@
 """Absent members marked present, whose wages the ring then collects: traces in the withdrawals."""
 
+from functools import cached_property
+
 from environment.worlds.musters.days import DAY, HOUR, MINUTE
-from environment.worlds.musters.records import AGENT, Line
+from environment.worlds.musters.records import AGENT, CashPoint, Line
 from environment.worlds.musters.rings import evidence
-from environment.worlds.musters.rings.kind import PAID, Kind, recurring
+from environment.worlds.musters.rings.kind import PAID, Kind, Slip, claim_people, recurring
 
 
 def _is_paid_on_time(line: Line) -> bool:
@@ -12,6 +14,7 @@ def _is_paid_on_time(line: Line) -> bool:
 
 class QuickRun(Kind):
     name = "cash in one quick run"
+    spread = 2
     how = "An agent who holds copies of absent workers' fingerprints drew their wages."
     trace = "Several families' wages left one agent within seconds of each other, again and again."
     excuse = "The agent held a camp at the site, and people queued for a few minutes each."
@@ -26,11 +29,11 @@ class QuickRun(Kind):
           SELECT line_id, count(*) OVER (PARTITION BY muster_id, cash_point_id, day
             ORDER BY second RANGE BETWEEN 50 PRECEDING AND 50 FOLLOWING) AS together FROM draws)
         WHERE together > 1""",
-        families=4,
+        under="cash_point_id",
     )
 
     def plant(self) -> list[Line]:
-        return self._queue(self.batches(4, _is_paid_on_time), 14, 45)
+        return self._queue(self.batches(3, _is_paid_on_time), 14, 45)
 
     def mimic(self) -> list[Line]:
         rolls = [list(filter(_is_paid_on_time, m.lines)) for m in self.free_musters()[:1]]
@@ -49,6 +52,8 @@ class QuickRun(Kind):
 
 class TippedOff(Kind):
     name = "drawn as it arrived"
+    is_subtle = True
+    spread = 2
     held_out = True
     how = "Somebody who knew when the wages would come drew those of absent workers at once."
     trace = "Several families' wages left one agent within half an hour of the credit, each time."
@@ -57,7 +62,7 @@ class TippedOff(Kind):
         """
         SELECT line_id FROM payments WHERE substr(withdrawn_at, 1, 10) = substr(credited_at, 1, 10)
           AND (julianday(withdrawn_at) - julianday(credited_at)) * 1440 < 30""",
-        families=3,
+        under="cash_point_id",
     )
 
     def plant(self) -> list[Line]:
@@ -73,47 +78,79 @@ class TippedOff(Kind):
         return [line for batch in batches for line in batch]
 
 
-class CodeWithoutPhone(Kind):
+class _AtOneAgent(Slip):
+    shown_by = evidence.WITHDRAWALS
+
+    @cached_property
+    def agent(self) -> CashPoint:
+        return self.dice.choice([a for a in self.season.local_agents if not a.gives_change])
+
+
+class CodeWithoutPhone(_AtOneAgent):
     name = "a code with no phone"
     how = "The ring linked its own phone to absent workers' accounts, and drew their wages."
-    trace = "They were drawn with a one-time code, though the family has no phone."
-    shown_by = evidence.WITHDRAWALS
-    detector = f"""
+    trace = "The same few people, who have no phone, were paid at one agent on a one-time code."
+    excuse = "The worker borrowed a relative's phone."
+    detector = recurring(f"""
         SELECT line_id FROM {PAID} JOIN workers USING (worker_id) JOIN job_cards USING (card_id)
-        WHERE verified_by = 'otp' AND phone IS NULL"""
+        WHERE verified_by = 'otp' AND phone IS NULL""")
 
-    def plant(self) -> list[Line]:
-        agent = self.dice.choice(self.season.local_agents)
-        false = self.scattered(2, lambda line: line.worker.card.phone is None)
-        for line in false:
-            self.season.withdraw(line, agent)
+    def suits(self, line: Line) -> bool:
+        return line.worker.card.phone is None
+
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
+            self.season.withdraw(line, self.agent)
             line.by_otp = True
-        return false
 
 
-class Emptied(Kind):
+class Emptied(_AtOneAgent):
     name = "drawn to the last rupee"
+    is_subtle = True
     how = "An agent moved absent workers' wages to the ring, with no notes changing hands."
-    trace = "They were drawn to the rupee, at an agent who pays everybody else in hundreds."
-    shown_by = evidence.WITHDRAWALS
-    detector = """
-        WITH draws AS (
+    trace = "The same few people's wages were drawn to the rupee, at an agent who pays in hundreds."
+    excuse = "The agent had change for once."
+    detector = recurring("""
+        SELECT line_id FROM (
           SELECT line_id, cash % 100 > 0 AS is_odd,
             avg(cash % 100 > 0) OVER (PARTITION BY cash_point_id) AS share
           FROM payments WHERE cash IS NOT NULL)
-        SELECT line_id FROM draws WHERE is_odd AND share < 0.5"""
+        WHERE is_odd AND share < 0.5""")
+
+    def suits(self, line: Line) -> bool:
+        return line.wage % 100 > 0
+
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
+            self.season.withdraw(line, self.agent)
+            line.is_emptied = True
+
+
+class OnATimer(Kind):
+    name = "drawn by a timer"
+    is_subtle = True
+    held_out = True
+    spread = 4
+    how = "The accounts of people who do not work were set to be swept by an agent's machine."
+    trace = "Every wage of theirs left a whole number of days after its credit, to the minute."
+    shown_by = evidence.WITHDRAWALS
+    detector = f"""
+        SELECT line_id FROM muster_lines WHERE worker_id IN (
+          SELECT worker_id FROM {PAID} WHERE substr(withdrawn_at, 12, 5) = substr(credited_at, 12, 5)
+          GROUP BY 1 HAVING count(*) >= 3)"""
 
     def plant(self) -> list[Line]:
-        agent = self.dice.choice([a for a in self.season.local_agents if not a.gives_change])
-        false = self.scattered(2, lambda line: line.wage % 100)
+        false = self.collect(claim_people(self.enough(self.people(fewest_lines=4), 3)))
+        days = self.dice.between(2, 6)
         for line in false:
-            self.season.withdraw(line, agent)
-            line.is_emptied = True
+            minute = line.credited_at // MINUTE * MINUTE
+            line.withdrawn_at = minute + days * DAY + self.dice.between(0, 59)
         return false
 
 
 class OutsideAgent(Kind):
     name = "an agent out of the way"
+    is_subtle = True
     held_out = True
     how = "A mate took absent workers' wages to a friendly agent in another village."
     trace = (
@@ -134,7 +171,7 @@ class OutsideAgent(Kind):
         agent, false = self.dice.choice(self.season.market_agents), self.scattered(2)
         # The gang's honest visits there would be told apart by nothing.
         for line in self.gang.lines if false else []:
-            if line.cash_point == agent and line.withdrawn_at:
+            if line.cash_point == agent and line.withdrawn_at and not line.is_claimed:
                 self.season.withdraw(line, line.worker.card.cash_point)
         for line in false:
             self.season.withdraw(line, agent)
@@ -143,6 +180,7 @@ class OutsideAgent(Kind):
 
 class OneSitting(Kind):
     name = "a season's wages in a day"
+    is_subtle = True
     how = "A mate let absent workers' wages pile up, and had an agent pay them all out in one day."
     trace = "Old wages from many of one gang's musters left one agent on one day."
     shown_by = evidence.WITHDRAWALS
@@ -170,6 +208,8 @@ class OneSitting(Kind):
 
 class RelayedThumbs(Kind):
     name = "one thumb in two places"
+    is_subtle = True
+    spread = 4
     how = "When workers drew a true wage, their fingerprints were relayed to draw a false one."
     trace = (
         "Each was drawn at one distant agent, minutes after the worker drew cash in the village."
@@ -197,4 +237,13 @@ class RelayedThumbs(Kind):
         return false
 
 
-KINDS = (RelayedThumbs, QuickRun, TippedOff, OneSitting, CodeWithoutPhone, Emptied, OutsideAgent)
+KINDS = (
+    OnATimer,
+    RelayedThumbs,
+    QuickRun,
+    TippedOff,
+    OneSitting,
+    CodeWithoutPhone,
+    Emptied,
+    OutsideAgent,
+)

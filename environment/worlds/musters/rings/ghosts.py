@@ -1,5 +1,7 @@
 """Names that were added to the rolls, and are given away by the company that they keep."""
 
+from typing import ClassVar
+
 from environment.worlds.musters.days import DAY, DAYS_IN, HOUR, WEEKDAYS
 from environment.worlds.musters.records import Line, Muster, Worker
 from environment.worlds.musters.rings import evidence
@@ -24,6 +26,7 @@ class _Party(Kind):
     """A few idle people who are put on the same musters. Honest friends come together too."""
 
     excuse = "Neighbours who only go to work together, and did."
+    takes_turns: ClassVar[bool] = True
 
     def mimic(self) -> list[Line]:
         return self.party(self.idlers())
@@ -38,7 +41,7 @@ class _Party(Kind):
             and muster.open_days.bit_count() > 3
             and 2 * sum(not line.is_claimed for line in muster.lines) > len(muster.lines)
         ]
-        weeks = min(max(_FEWEST_WEEKS, self.size // 4), len(self.gang.musters) // 2)
+        weeks = min(max(_FEWEST_WEEKS, self.size // 3), len(self.gang.musters) // 2)
         musters = musters[:weeks]
         if len(people) < 3 or len(musters) < _FEWEST_WEEKS:
             return []
@@ -47,8 +50,12 @@ class _Party(Kind):
             weeks_there = sum(line.muster in musters for line in worker.lines)
             if weeks_there == len(worker.lines) >= _FEWEST_WEEKS:
                 return []
-        for muster in musters:
-            for worker in people:
+        for turn, muster in enumerate(musters):
+            # Where enough are left to show, one sits each week out.
+            has_spare = self.takes_turns and len(people) > 3 and len(musters) > _FEWEST_WEEKS + 1
+            for worker in [
+                w for w in people if not has_spare or w is not people[turn % len(people)]
+            ]:
                 day_off = dice.chance(0.5) << dice.choice(DAYS_IN[muster.open_days])
                 self.season.add_line(muster, worker, muster.open_days & ~day_off)
         return claim_people(people)
@@ -99,6 +106,7 @@ class Unmeasured(_Party):
 
 class OneQueue(_Party):
     name = "passbooks in one bundle"
+    takes_turns = False
     how = "A broker keeps the bank cards of people who never came, and cashes them in a bundle."
     trace = "Unrelated people draw every wage one after another, always in the same order."
     shown_by = evidence.WITHDRAWALS
@@ -132,6 +140,7 @@ class OneQueue(_Party):
 
 class Shadows(Kind):
     name = "copied attendance"
+    is_subtle = True
     how = "People who never came were given the attendance of one real worker."
     trace = "Unrelated people match one worker day for day, and never come without that worker."
     detector = """
@@ -157,6 +166,33 @@ class Shadows(Kind):
                 claim_people([worker])
                 return claim_people(shadows)
         return []
+
+
+class Dittos(Kind):
+    name = "ditto marks"
+    is_subtle = True
+    spread = 3
+    how = "People who never came were given, each week, whatever days the row above them had."
+    trace = "Their attendance is always that of the row above, though that is another family's."
+    detector = """
+        WITH rows AS (
+          SELECT worker_id, attendance, attendance = lag(attendance) OVER roll
+            AND card_id != lag(card_id) OVER roll AS is_ditto
+          FROM muster_lines JOIN workers USING (worker_id)
+          WINDOW roll AS (PARTITION BY muster_id ORDER BY row_no))
+        SELECT line_id FROM muster_lines WHERE worker_id IN (
+          SELECT worker_id FROM rows GROUP BY 1
+          HAVING sum(is_ditto) >= 7 AND avg(is_ditto) > 0.85 AND count(DISTINCT attendance) >= 3)"""
+
+    def plant(self) -> list[Line]:
+        false = claim_people(self.enough(filter(self._would_show, self.people(fewest_lines=9)), 2))
+        for line in false:
+            line.is_ditto = True
+        return false
+
+    def _would_show(self, worker: Worker) -> bool:
+        """The row above must be there, and be another family's."""
+        return worker is worker.card.members[0] and worker.card.rank > 0.3
 
 
 class TwoSites(Kind):
@@ -195,9 +231,11 @@ class TwoSites(Kind):
         if not others:
             return []
         ours = {m.week: m for m in self.gang.musters if not all(x.is_claimed for x in m.lines)}
-        neighbours = TwoSites(self.season, self.dice.choice(others), self.size)
-        lines = [line for worker in neighbours.people() for line in worker.lines[-5:]]
+        neighbours = TwoSites(self.season, [self.dice.choice(others)], self.size)
+        lines = [
+            line for worker in neighbours.people() for line in self.dice.shuffled(worker.lines)[:4]
+        ]
         return [(line, ours[line.muster.week]) for line in lines if line.muster.week in ours]
 
 
-KINDS = (Shadows, MissingFaces, MenStandingIn, Unmeasured, OneQueue, TwoSites)
+KINDS = (Shadows, MissingFaces, MenStandingIn, Unmeasured, OneQueue, TwoSites, Dittos)

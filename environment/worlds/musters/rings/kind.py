@@ -5,6 +5,7 @@ else about them, such as ids, order or attendance, can differ from the truth.
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
@@ -22,16 +23,20 @@ OF_WORKER = "muster_lines l JOIN workers w USING (worker_id)"
 PAID = "payments p JOIN muster_lines l USING (line_id)"
 
 
-def recurring(suspects: str, families: int = 2) -> str:
-    """Of the suspect lines, those that come several families at a time, often, under one mate."""
+def recurring(suspects: str, families: int = 3, under: str = "'any'") -> str:
+    """Of the suspect lines, those that come several families to a muster, on three or more.
+
+    `under` is a column that they must also share: `mate_id` or `cash_point_id`.
+    """
     return f"""
         WITH suspects AS MATERIALIZED (
-          SELECT line_id, muster_id, mate_id, card_id FROM {OF_WORKER}
-          JOIN musters USING (muster_id) WHERE line_id IN ({suspects})),
+          SELECT line_id, muster_id, card_id, {under} AS shared FROM {PAID}
+          JOIN workers USING (worker_id) JOIN musters USING (muster_id)
+          WHERE line_id IN ({suspects})),
         batches AS (
-          SELECT muster_id, count(*) OVER (PARTITION BY mate_id) AS times FROM suspects
-          GROUP BY muster_id HAVING count(DISTINCT card_id) >= {families})
-        SELECT line_id FROM suspects JOIN batches USING (muster_id) WHERE times >= 3"""
+          SELECT muster_id, shared, count(*) OVER (PARTITION BY shared) AS times FROM suspects
+          GROUP BY 1, 2 HAVING count(DISTINCT card_id) >= {families})
+        SELECT line_id FROM suspects JOIN batches USING (muster_id, shared) WHERE times >= 3"""
 
 
 def is_free(lines: Iterable[Line]) -> bool:
@@ -40,7 +45,7 @@ def is_free(lines: Iterable[Line]) -> bool:
 
 @dataclass
 class Kind(ABC):
-    """One way to cheat, made for one gang of one season. `size` is the lines that it aims at."""
+    """One way to cheat, made for some gangs of one season. `size` is the lines that it aims at."""
 
     name: ClassVar[str]
     how: ClassVar[str]
@@ -55,11 +60,15 @@ class Kind(ABC):
     """The least detail of the registers in which the trace shows."""
     held_out: ClassVar[bool] = False
     """Whether it is kept out of `train`."""
+    is_subtle: ClassVar[bool] = False
+    """Whether the usual sweeps of a register pass it by. Such kinds are drawn more often."""
+    spread: ClassVar[int] = 1
+    """The gangs that one ring reaches into."""
     is_about_works: ClassVar[bool] = False
     """Whether its look-alikes are odd as works, which leaves their lines free for others."""
 
     season: Season
-    gang: Gang
+    gangs: list[Gang]
     size: int
 
     @abstractmethod
@@ -67,24 +76,32 @@ class Kind(ABC):
         """Leave the trace and give the false lines. With no room, change nothing and give none."""
 
     def mimic(self) -> list[Line]:
-        """Make honest lines of the gang look much the same, where the season has none such."""
+        """Make honest lines look much the same, where the season has none such."""
         return []
 
     @property
     def dice(self) -> Dice:
         return self.season.dice
 
+    @property
+    def gang(self) -> Gang:
+        return self.gangs[0]
+
+    @property
+    def cards(self) -> list[Card]:
+        return self.dice.shuffled(card for gang in self.gangs for card in gang.cards)
+
     def people(self, fewest_lines: int = 1) -> Iterator[Worker]:
-        """Workers of this gang alone whom nothing has claimed, one to a family."""
-        for card in self.dice.shuffled(self.gang.cards):
+        """Workers of these gangs alone whom nothing has claimed, one to a family."""
+        for card in self.cards:
             for worker in self.dice.shuffled(card.members):
                 if len(worker.lines) >= fewest_lines and self._is_untouched(worker):
                     yield worker
                     break
 
     def families(self) -> list[Card]:
-        """Cards that work in this gang alone, of which nothing is claimed."""
-        cards = self.dice.shuffled(self.gang.cards)
+        """Cards that work in these gangs alone, of which nothing is claimed."""
+        cards = self.cards
         return [card for card in cards if card.lines and all(map(self._is_untouched, card.members))]
 
     def idlers(self) -> list[Worker]:
@@ -102,26 +119,34 @@ class Kind(ABC):
             lines = sum(len(each.lines) for each in chosen)
             if len(chosen) == most or (len(chosen) >= fewest and lines >= self.size):
                 break
-            if len(holder.lines) <= self.size / 2:
+            if len(holder.lines) <= max(self.size / 2, self.season.weeks / 3):
                 chosen.append(holder)
         return chosen if len(chosen) >= fewest else []
 
     def batches(
         self, fewest: int, suits: Callable[[Line], object] = lambda _: True
     ) -> list[list[Line]]:
-        """A few lines on each of three or more musters, of the same few families where it can."""
-        dice = self.dice
-        rank = {card: number for number, card in enumerate(dice.shuffled(self.gang.cards))}
+        """Several families' lines on each of three or more musters, of the same few regulars."""
+        dice, found = self.dice, []
+        for gang in self.gangs:
+            lines = [line for line in gang.lines if not line.is_claimed and suits(line)]
+            weeks = Counter(line.worker for line in lines)
+            regulars = sorted(weeks, key=lambda worker: weeks[worker] * (0.5 + dice.fraction()))
+            victims = list({worker.card: worker for worker in regulars}.values())
+            victims.sort(key=regulars.index)
+            chosen = set(victims[-fewest - 3 :])
+            by_muster = defaultdict(list)
+            for line in lines:
+                if line.worker in chosen:
+                    by_muster[line.muster].append(line)
+            for muster, batch in by_muster.items():
+                most = min(fewest + 2, (len(muster.lines) - 1) // 3)
+                if min(len(batch), most) >= fewest:
+                    found.append(dice.shuffled(batch)[:most])
         batches: list[list[Line]] = []
-        for muster in dice.shuffled(self.gang.musters):
-            free = [line for line in muster.lines if not line.is_claimed]
-            by_card = {each.worker.card: each for each in free if suits(each)}
-            lines = [by_card[card] for card in sorted(by_card.keys() & rank, key=rank.__getitem__)]
-            batch = lines[: min(dice.between(fewest, fewest + 2), (len(free) - 1) // 3)]
-            if len(batch) >= fewest:
+        for batch in dice.shuffled(found):
+            if len(batches) < 3 or sum(map(len, batches)) < self.size:
                 batches.append(batch)
-            if len(batches) >= 3 and sum(map(len, batches)) >= self.size:
-                break
         return batches if len(batches) >= 3 else []
 
     def scattered(
@@ -129,14 +154,14 @@ class Kind(ABC):
     ) -> list[Line]:
         return [line for batch in self.batches(fewest, suits) for line in batch]
 
-    def strays(self, most: int, suits: Callable[[Line], object] = lambda _: True) -> list[Line]:
-        """Single lines, each on a muster and of a worker of its own."""
-        found: dict[Worker, Line] = {}
-        for muster in self.dice.shuffled(self.gang.musters)[: self.dice.between(1, most)]:
-            if lines := [line for line in muster.lines if not line.is_claimed and suits(line)]:
-                line = self.dice.choice(lines)
-                found[line.worker] = line
-        return list(found.values())
+    def collect(self, lines: list[Line]) -> list[Line]:
+        """The ring draws these wages itself, at agents who hold copies of the fingerprints."""
+        for line in lines:
+            agent = line.worker.card.cash_point
+            if agent not in self.season.local_agents:
+                agent = self.dice.choice(self.season.local_agents)
+            self.season.withdraw(line, agent)
+        return lines
 
     def free_musters(self) -> list[Muster]:
         musters = self.dice.shuffled(self.gang.musters)
@@ -156,8 +181,45 @@ class Kind(ABC):
 
     def _is_untouched(self, worker: Worker) -> bool:
         return not worker.is_claimed and all(
-            line.muster.gang is self.gang and not line.is_claimed for line in worker.lines
+            line.muster.gang in self.gangs and not line.is_claimed for line in worker.lines
         )
+
+
+class Slip(Kind):
+    """A ring whose trace is a slip that honest lines show too, far more often than its own do.
+
+    Honest slips fall on anybody, one or two to a muster. The ring's come three or more to a
+    muster, and on the same few people.
+    """
+
+    spread = 2
+
+    @abstractmethod
+    def mark(self, batch: list[Line]) -> None:
+        """Give the slip to some lines of one muster."""
+
+    def suits(self, line: Line) -> object:
+        return True
+
+    def plant(self) -> list[Line]:
+        return [line for batch in self.batches(3, self.suits) for line in self._marked(batch)]
+
+    def mimic(self) -> list[Line]:
+        dice, honest = self.dice, []
+        for _ in range(self.season.weeks * 2 // 3):
+            gang = dice.choice(self.season.gangs)
+            muster = dice.choice(gang.musters)
+            if self.name not in muster.slips and len(muster.lines) > 6:
+                somebody = type(self)(self.season, [gang], self.size)
+                lines = dice.shuffled(muster.lines)[: 1 + dice.chance(0.35)]
+                if batch := [line for line in lines if not line.is_claimed and self.suits(line)]:
+                    honest += somebody._marked(batch)
+        return honest
+
+    def _marked(self, batch: list[Line]) -> list[Line]:
+        self.mark(batch)
+        batch[0].muster.slips.add(self.name)
+        return batch
 
 
 def claim(lines: Iterable[Line]) -> None:

@@ -7,6 +7,7 @@ from environment.worlds.musters.rings.kind import (
     OF_WORKER,
     ON_MUSTER,
     Kind,
+    Slip,
     claim,
     claim_people,
     recurring,
@@ -16,42 +17,33 @@ from environment.worlds.musters.rings.kind import (
 _ODD_DAYS = (0b010101, 0b101010, 0b100101, 0b101001, 0b011010, 0b010110, 0b100110, 0b011001)
 
 
-class Thumbs(Kind):
+class Thumbs(Slip):
     name = "thumbs for signatures"
     how = "Absent workers were marked present, and somebody's thumb was put against their names."
-    trace = "People who sign in other weeks have a thumbprint, several to a muster of one mate."
+    trace = "The same few people, who sign in other weeks, have thumbprints on the same musters."
     excuse = "Somebody who can sign gave a thumb for once."
     shown_by = evidence.THEIR_WEEKS
     detector = recurring("""
         SELECT line_id FROM muster_lines WHERE mark = 'thumb'
           AND worker_id IN (SELECT worker_id FROM muster_lines WHERE mark = 'signature')""")
 
-    def plant(self) -> list[Line]:
-        return self._thumb(self.scattered(2, self._signs_elsewhere))
+    def suits(self, line: Line) -> bool:
+        """The first line is left, so that each worker's signature stays on record."""
+        return line.is_signed and line is not line.worker.lines[0]
 
-    def mimic(self) -> list[Line]:
-        return self._thumb(self.strays(3, self._is_among_signatures))
-
-    def _signs_elsewhere(self, line: Line) -> bool:
-        """Every other line is left, so that each worker's signature stays on record."""
-        return line.is_signed and line.worker.lines.index(line) % 2 == 1
-
-    def _is_among_signatures(self, line: Line) -> bool:
-        is_usual = all(each.is_signed == each.worker.signs for each in line.muster.lines)
-        return is_usual and self._signs_elsewhere(line)
-
-    def _thumb(self, lines: list[Line]) -> list[Line]:
-        for line in lines:
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
             line.is_signed = False
-        return lines
 
 
-class AtTheFoot(Kind):
+class AtTheFoot(Slip):
     name = "added at the foot"
+    spread = 1
     how = "Absent workers were written in below the last real name."
-    trace = "They close musters that are otherwise in the order of the job cards."
+    trace = "The same few people close musters that are otherwise in the order of the job cards."
     excuse = "A latecomer was written in at the foot."
-    detector = recurring("""
+    detector = recurring(
+        """
         WITH rows AS (
           SELECT line_id, muster_id, worker_id < max(worker_id)
             OVER (PARTITION BY muster_id ORDER BY row_no) AS is_late FROM muster_lines)
@@ -59,48 +51,45 @@ class AtTheFoot(Kind):
           SELECT line_id, is_late, avg(is_late) OVER (PARTITION BY mate_id) AS habit,
             avg(is_late) OVER (PARTITION BY muster_id) AS share
           FROM rows JOIN musters USING (muster_id))
-        WHERE is_late AND habit < 0.3 AND share < 0.34""")
+        WHERE is_late AND habit < 0.3 AND share < 0.34""",
+        under="mate_id",
+    )
 
-    def plant(self) -> list[Line]:
-        return self.move_down(self.scattered(2, self._would_stand_out))
-
-    def mimic(self) -> list[Line]:
-        return self.move_down(self.strays(3, self._would_stand_out))
-
-    def _would_stand_out(self, line: Line) -> bool:
+    def suits(self, line: Line) -> bool:
         lines = line.muster.lines
         return (
-            self.gang.keeps_order
-            and len(lines) > 10
+            line.muster.gang.keeps_order
             and not any(each.is_at_foot or each.is_typed_last for each in lines)
             and sum(each.worker.card.rank > line.worker.card.rank for each in lines) > 4
         )
 
-    def move_down(self, lines: list[Line]) -> list[Line]:
-        for line in lines:
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
             line.is_at_foot = True
-        return lines
 
 
-class ShutDays(Kind):
+class ShutDays(Slip):
     name = "present on shut days"
     how = "Absent workers were marked for the whole week by somebody who was not at the site."
-    trace = "They are present on a day when the site was shut and the photo shows nobody."
+    trace = "The same few people are present on days when the photo shows nobody at the site."
+    excuse = "The worker kept watch over the tools on a day when the site was shut."
     _ON_A_SHUT_DAY = " OR ".join(
         f"(faces_{day} = 0 AND substr(attendance, {number}, 1) = 'P')"
         for number, day in enumerate(WEEKDAYS, 1)
     )
-    detector = f"SELECT line_id FROM {ON_MUSTER} WHERE {_ON_A_SHUT_DAY}"
+    detector = recurring(f"SELECT line_id FROM {ON_MUSTER} WHERE {_ON_A_SHUT_DAY}")
 
-    def plant(self) -> list[Line]:
-        false = self.scattered(2, lambda line: line.muster.open_days != FULL_WEEK)
-        for line in false:
+    def suits(self, line: Line) -> bool:
+        return line.muster.open_days != FULL_WEEK
+
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
             line.days |= 1 << self.dice.choice(DAYS_IN[FULL_WEEK & ~line.muster.open_days])
-        return false
 
 
 class Stencil(Kind):
     name = "one pattern of days"
+    is_subtle = True
     held_out = True
     how = "Absent workers were all given the same three days, so as not to look greedy."
     trace = "One rare pattern of days comes again and again under one mate, for unrelated people."
@@ -137,44 +126,45 @@ class Stencil(Kind):
         return [days for days in self.dice.shuffled(_ODD_DAYS) if days not in used]
 
 
-class BorrowedReceipts(Kind):
+class BorrowedReceipts(Slip):
     name = "borrowed receipts"
     how = "People who had not asked for work were marked present on other families' applications."
-    trace = "Each line quotes a demand receipt that another family had used in an earlier week."
-    excuse = "The family's one application covered two weeks."
+    trace = "The same few people quote demand receipts that other families used the week before."
+    excuse = "The receipt's number was miscopied, or one application covered two weeks."
     shown_by = evidence.RECEIPTS
-    detector = f"""
-        WITH uses AS (
+    detector = recurring(f"""
+        SELECT line_id FROM (
           SELECT line_id, card_id, first_value(card_id)
             OVER (PARTITION BY demand_no ORDER BY week_start) AS owner FROM {OF_WORKER})
-        SELECT line_id FROM uses WHERE card_id != owner"""
+        WHERE card_id != owner""")
 
-    def plant(self) -> list[Line]:
-        false = self.scattered(2, self._lenders)
-        for line in false:
+    def suits(self, line: Line) -> bool:
+        return bool(self._lenders(line))
+
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
             line.receipt_of = self.dice.choice(self._lenders(line))
-        return false
 
     def mimic(self) -> list[Line]:
         renewed = []
         for worker in self.people(fewest_lines=2):
-            for earlier, line in zip(worker.lines[::2], worker.lines[1::2], strict=False):
-                if line.muster.week == earlier.muster.week + 1 and not earlier.receipt_of:
-                    family = [x for x in line.muster.lines if x.worker.card is worker.card]
-                    for each in family:
-                        each.receipt_of = each.receipt_of or earlier
-                    claim(family)
-                    renewed.append(line)
-        return renewed
+            earlier, line = worker.lines[:2]
+            if line.muster.week == earlier.muster.week + 1:
+                renewed += [x for x in line.muster.lines if x.worker.card is worker.card]
+                for each in renewed:
+                    each.receipt_of = each.receipt_of or earlier
+        claim(renewed)
+        return renewed + super().mimic()
 
     def _lenders(self, line: Line) -> list[Line]:
-        place = self.gang.musters.index(line.muster)
-        last_roll = self.gang.musters[place - 1].lines if place else []
-        return [each for each in last_roll if each.worker.card is not line.worker.card]
+        musters = line.muster.gang.musters
+        last_roll = musters[place - 1].lines if (place := musters.index(line.muster)) else []
+        return [x for x in last_roll if x.worker.card is not line.worker.card and not x.receipt_of]
 
 
 class CarriedForward(Kind):
     name = "last week carried forward"
+    is_subtle = True
     how = "People who had stopped coming were given their attendance of the week before."
     trace = "Several on one muster repeat their own last week, absences and all, again and again."
     shown_by = evidence.THEIR_WEEKS
@@ -185,7 +175,7 @@ class CarriedForward(Kind):
             lag(attendance) OVER (PARTITION BY worker_id ORDER BY week_start) AS last
           FROM muster_lines)
         WHERE attendance = last AND days <= 4 AND days < most""",
-        families=3,
+        under="mate_id",
     )
 
     def plant(self) -> list[Line]:
@@ -211,9 +201,11 @@ class CarriedForward(Kind):
 
 class TypedLast(AtTheFoot):
     name = "typed from a separate slip"
+    is_subtle = True
+    spread = 2
     held_out = True
     how = "The operator typed the real roll, and then absent workers from the mate's slip."
-    trace = "Their rows are in the middle of the roll, but they were entered after its last row."
+    trace = "The same few people, in the middle of the roll, were entered after its last row."
     excuse = "The operator skipped a row, and typed it at the end."
     detector = recurring("""
         WITH typed AS (
@@ -225,10 +217,9 @@ class TypedLast(AtTheFoot):
           FROM typed WINDOW sitting AS (PARTITION BY muster_id, substr(entered_at, 1, 10)))
         WHERE entered_at > first_below AND lines > 5""")
 
-    def move_down(self, lines: list[Line]) -> list[Line]:
-        for line in lines:
+    def mark(self, batch: list[Line]) -> None:
+        for line in batch:
             line.is_typed_last = True
-        return lines
 
 
 KINDS = (CarriedForward, Thumbs, AtTheFoot, TypedLast, ShutDays, Stencil, BorrowedReceipts)

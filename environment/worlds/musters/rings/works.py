@@ -10,6 +10,14 @@ from environment.worlds.musters.rings.kind import ON_MUSTER, Kind, claim, is_fre
 from environment.worlds.musters.season import WORK_KINDS
 
 
+def _at_one_rate(lines: list[Line]) -> list[Line]:
+    """A second trace: real piecework earns another daily wage each week."""
+    for line in lines:
+        rate = line.muster.daily_wage = lines[0].muster.daily_wage
+        line.daily_wage = rate + rate // 10 * (line.worker.card.hamlet != line.muster.work.hamlet)
+    return lines
+
+
 class _FalseWork(Kind):
     is_about_works = True
 
@@ -95,6 +103,7 @@ class ClosedWork(_FalseWork):
 
 class ReusedPhotos(_FalseWork):
     name = "reused photos"
+    is_subtle = True
     how = "A work that was never done was given pictures of old photos from other sites."
     trace = "Each photo's hash is nearly that of an earlier photo of another work."
     excuse = "The photo is like last week's because it shows the same site."
@@ -131,6 +140,7 @@ class ReusedPhotos(_FalseWork):
 
 class OneSpot(_FalseWork):
     name = "photos from one spot"
+    is_subtle = True
     how = "The photos of a work that was never done were staged in somebody's yard."
     trace = "All were taken within a few metres of each other, and far from the site."
     excuse = "The phone's GPS was poor, and put each photo somewhere else."
@@ -273,6 +283,7 @@ class MateInTwoPlaces(_FalseWork):
 
 class SameGround(PaidSite):
     name = "old work under a new number"
+    is_subtle = True
     held_out = True
     how = "A finished work was shown again under another survey number, and nothing was dug."
     trace = "An earlier work of the same kind lies within a few metres of it."
@@ -329,8 +340,9 @@ class BorrowedCrowd(_FalseWork):
 
 class OneClockTime(_FalseWork):
     name = "photos at one time of day"
+    is_subtle = True
     how = "The photos of a work that was never done had their dates edited, and not their times."
-    trace = "Every week's photo was taken at the same time of day, to the second."
+    trace = "Every week's photo was timed alike to the second, and the daily wage never changes."
     excuse = "The mate is punctual, and took the photo at about the same time each week."
     shown_by = evidence.PHOTOS
     detector = f"""
@@ -339,7 +351,7 @@ class OneClockTime(_FalseWork):
           HAVING count(*) > 1 AND count(DISTINCT substr(photo_at, 12)) = 1)"""
 
     def plant(self) -> list[Line]:
-        return self._set_clocks(drift=0)
+        return _at_one_rate(self._set_clocks(drift=0))
 
     def mimic(self) -> list[Line]:
         return self._set_clocks(drift=self.dice.between(20, 100))
@@ -356,8 +368,9 @@ class OneClockTime(_FalseWork):
 
 class MeasuredAtTheDesk(_FalseWork):
     name = "measured at the desk"
+    is_subtle = True
     how = "The engineer had nothing to measure, and worked the value back from the rolls."
-    trace = "Each week's measured value is the days times the daily wage, to the rupee."
+    trace = "The daily wage never changes, and each measured value matches it to the rupee."
     shown_by = evidence.COUNTS
     detector = f"""
         SELECT line_id FROM {ON_MUSTER} WHERE work_id IN (
@@ -369,12 +382,13 @@ class MeasuredAtTheDesk(_FalseWork):
     def plant(self) -> list[Line]:
         for work in self.works():
             work.is_measured_on_site = False
-            return work.lines
+            return _at_one_rate(work.lines)
         return []
 
 
 class AbsentMate(Patients):
     name = "a mate in hospital"
+    is_subtle = True
     detail = 2
     how = "While a mate lay in hospital, somebody kept the gang's musters going on paper."
     trace = "The mate's stay in the hospital's register covers every week of the work."
