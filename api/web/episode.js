@@ -5,21 +5,20 @@ import { call, curl, randomId } from "./server.js";
 // A session on the server, which is first brought to the frame that a move is meant for.
 class Session {
   // Made anew for each page, so that even a duplicated tab has sessions of its own.
-  id = randomId();
-  position = null;
+  #id = randomId();
   // The frame that the server is known to be at, if any.
   at = null;
 
   constructor(view) {
     this.view = view;
     addEventListener("pagehide", () => {
-      call("DELETE", "session", { session: this }).catch(() => {}); // Or it expires by itself.
+      call("DELETE", "session", { session: this.#id }).catch(() => {}); // Or it expires by itself.
     });
   }
 
   reset({ task, params, actions }) {
-    this.at = this.position = null;
-    return call("POST", `${task.world}/reset`, { session: this, body: { ...params, view: this.view, actions } });
+    this.at = null;
+    return call("POST", `${task.world}/reset`, { session: this.#id, body: { ...params, view: this.view, actions } });
   }
 
   step(episode, action) {
@@ -32,7 +31,7 @@ class Session {
   async #step(episode, action) {
     if (this.at !== episode.last) await this.reset(episode);
     this.at = null;
-    return call("POST", `${episode.task.world}/step`, { session: this, key: randomId(), body: { action } });
+    return call("POST", `${episode.task.world}/step`, { session: this.#id, key: randomId(), body: { action } });
   }
 }
 

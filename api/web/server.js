@@ -46,18 +46,20 @@ export async function needsToken() {
   return !token && (await send("health")).headers.has("WWW-Authenticate");
 }
 
-// A `session` has an `id`, and is told the `position` of its episode, which the next step must match.
+// Session -> where the server last said that its episode is. It refuses a step if that is no longer so.
+const positions = new Map();
+
 export async function call(method, path, { body, session, key } = {}) {
   const headers = {};
   if (token) headers["X-Panchayat-Token"] = token;
-  if (session) headers["X-Session-Id"] = session.id;
-  if (session?.position) headers["X-Episode-Position"] = session.position;
+  if (session) headers["X-Session-Id"] = session;
+  if (path.endsWith("/step") && positions.get(session)) headers["X-Episode-Position"] = positions.get(session);
   if (key) headers["Idempotency-Key"] = key;
   const response = await send(path, { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" });
   if (response.status === 204) return null;
   if (response.status === 401) throw wrongToken();
   const reply = await response.json().catch(() => null);
-  if (response.ok && session) session.position = response.headers.get("X-Episode-Position");
+  if (response.ok && session) positions.set(session, response.headers.get("X-Episode-Position"));
   if (response.ok && reply) return reply;
   if (reply?.code) throw new Refusal(reply, FINAL_STATUSES.includes(response.status));
   throw new Refusal({ code: "bad_reply", detail: `The server answered with status ${response.status}. Try again.` });
