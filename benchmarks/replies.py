@@ -26,7 +26,9 @@ UNITS = [
     ),
     *('"a", ', "<a>", "```", " ", "<|tool_call_begin|>a<b>", "a:", "\n", "<parameter=a>", "[ "),
 ]
-OPENINGS = ("", '{"verify": [', "<function=allocate>")
+# These are repeated nearly to the limit on objects.
+REPEATED = ("{/*}", "{#}", "{'a}", '{a:<|"|>}', "<function=a></function>")
+OPENINGS = ("", '{"verify": [', "<function=allocate>", *REPEATED)
 MEGABYTE = 1_000_000
 
 
@@ -34,7 +36,8 @@ def main() -> None:
     case = registry_of().reset(ResetParams(task_id="hard", seed=0)).case
 
     def seconds(opening: str, unit: str, size: int) -> float:
-        reply = opening + unit * (size // len(unit)) + "</function>"
+        times = size // 1_001 if opening in REPEATED else 1
+        reply = opening * times + unit * (size // len(unit)) + "</function>"
         began = time.process_time()
         case.read(reply)
         return time.process_time() - began

@@ -25,7 +25,7 @@ def choose(answer: str, candidates: Sequence[Candidate]) -> Json:
     """Actions with no words between them are one, and the last replaces those before it."""
     first = 0
     for place, (earlier, later) in enumerate(pairwise(candidates), 1):
-        if any(each[1] for each in _MARKUP_OR_LETTER.finditer(answer, earlier.end, later.start)):
+        if has_words(answer[earlier.end : later.start]):
             first = place
     fields = merged(candidate.fields for candidate in candidates[first:])
     for draft in candidates[:first]:
@@ -35,6 +35,10 @@ def choose(answer: str, candidates: Sequence[Candidate]) -> Json:
                 "could be a part of the action or all of it."
             )
     return fields
+
+
+def has_words(text: str) -> bool:
+    return any(match[1] for match in _MARKUP_OR_LETTER.finditer(text))
 
 
 def merged(parts: Iterable[Json | ValueError]) -> Json:

@@ -84,7 +84,7 @@ FAMILIES = (
     ),
     Family(
         "gpt-oss, decoded without its special tokens",
-        [r"analysis(?<=\Aanalysis)(?![a-z\s,.:;])", "assistantanalysis"],
+        [r"analysis(?<=\Aanalysis)(?![a-z\s,.:;=_-])", "assistantanalysis"],
         ["assistant(?:final|commentary)"],
     ),
     Family(

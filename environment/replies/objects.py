@@ -14,11 +14,12 @@ from environment.core.json_values import MAX_NESTING, TOO_DEEP, decode
 from environment.replies.families import FAMILIES
 
 # A brace, and then its end, a comment, a quoted key or a bare one.
-OPENING = re.compile(r"""\{\s*+(?:["'}#]|/[/*]|[^\W\d]\w*+\s*+:|\Z)""")
+OPENING = re.compile(r"""\{\s*+(?:["'“}#]|\\"|/[/*]|[^\W\d]\w*+\s*+:|\Z)""")
 _QUOTE = "|".join(family.quote for family in FAMILIES if family.quote)
 _TOKEN = re.compile(
-    rf"""(?: \s++ | (?://|\#)[^\n]*+ | /\*.*?(?:\*/|\Z) )*+
-    (?: (?P<string> "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' )
+    rf"""\s*+
+    (?: (?P<comment> (?://|\#)[^\n]*+ | /\*.*?(?:\*/|\Z) )
+      | (?P<string> "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' )
       | (?:{_QUOTE}) (?P<quoted> .*? ) (?:{_QUOTE}|\Z)
       | (?P<key> [^\W\d]\w*+ ) (?=\s*+[:=])
       | (?P<open> [{{\[(] ) | (?P<close> [}}\])] )
@@ -50,6 +51,8 @@ def object_at(text: str, start: int) -> Found:
     while token := _TOKEN.match(text, position):
         kind, position = token.lastgroup, token.end()
         piece = token[kind or 0]
+        if kind == "comment":
+            continue
         if kind == "open":
             depth += 1
         elif kind == "close":

@@ -2,20 +2,21 @@
 
 import re
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 import orjson
 
 from environment.core.actions import LOST_TURN, Action, is_lost_turn
-from environment.core.errors import unknown
+from environment.core.errors import quote, unknown
 from environment.core.json_values import RepeatedKey
 from environment.core.rules import AnyRules, Json
 from environment.replies import marked
 from environment.replies.calls import MAX_OBJECTS, Argument, found_in
 from environment.replies.choice import Candidate, choose, merged
 from environment.replies.families import MARKUP
-from environment.replies.objects import Found, object_at
+from environment.replies.objects import OPENING, Found, object_at
 from environment.replies.reasoning import parts_of
 
 _MAX_WRAPPINGS = 10
@@ -28,8 +29,11 @@ _REMARK_KEY = re.compile(
     r"(?<![a-z])(?:analysis|comments?|explanation|justification|metadata|notes?|rationale"
     r"|reasons?|reasoning|scratchpad|think|thinking|thoughts?)(?![a-z])"
 )
-_KEY = re.compile(r"""\b(\w++)["']?\s*+:""")
+_KEY = re.compile(r"""\b(\w++)\\?["'”]?\s*+:""")
+_QUOTED_KEY = re.compile(r"""["'](\w++)["']\s*+:""")
+_NEXT_FIELD = re.compile(r"""[\s}\]]*+,\s*+["'](\w++)["']\s*+:""")
 _MARKUP = re.compile(MARKUP)
+_WORDS = re.compile(r"[^\W\d].*")
 _SNAKE_CASE = re.compile(r"[^\W\d_]++(?:_[^\W_]++)++")
 
 
@@ -70,7 +74,7 @@ class _Reader:
             return self.fields(decoded, depth)
         if blocks := marked.tagged(answer):
             return choose(answer, [self._candidate("", block, depth) for block in blocks])
-        if boxes := [box for box in marked.boxed(answer) if self._is_an_answer(box.value)]:
+        if boxes := self._boxed_answers(answer):
             return choose(answer, [self._candidate("", box, depth) for box in boxes])
         return self._of_answer(answer, depth)
 
@@ -79,6 +83,9 @@ class _Reader:
         if not found:
             return self.model.from_words(_MARKUP.sub("", answer))
         actions = [each for each in found if self._is_an_action(answer, each)]
+        stray = _NEXT_FIELD.match(answer, actions[-1].end) if actions else None
+        if stray and stray[1].lower() in self.names:
+            raise ValueError(f"The action is broken: it is closed before {quote(stray[1])}.")
         if name := self._last_name(answer, found[-1].end):
             actions.append(name)
         # With no action, the last object is read so that its refusal says what is wrong with it.
@@ -95,11 +102,25 @@ class _Reader:
         if found.value == {}:
             return self._is_valid({})
         # One that is cut short may be the action, whatever it holds so far.
-        return not found.closed or not self.action_keys.isdisjoint(_keys(answer, found))
+        keys = _keys(answer, found)
+        if not found.closed or not self.action_keys.isdisjoint(keys):
+            return True
+        # So may one that misspells a field or wraps it. To pass it over would play a draft.
+        inside = _QUOTED_KEY.findall(answer, found.start, found.end)
+        return not self.names.isdisjoint(inside) or any(
+            get_close_matches(key[:64], self.names, cutoff=0.85) for key in inside[:3]
+        )
 
-    def _is_an_answer(self, box: str) -> bool:
-        """A box may hold something else, such as a sum on the way to the action."""
-        return box.startswith("{") or (box[:1].isalpha() and self._is_valid(box))
+    def _boxed_answers(self, answer: str) -> list[Found]:
+        """A box may hold something else, such as a sum or a set on the way to the action."""
+        name = _SNAKE_CASE if OPENING.search(answer) else _WORDS
+
+        def is_an_answer(text: str) -> bool:
+            if OPENING.match(text):
+                return self._is_an_action(text, object_at(text, 0))
+            return bool(name.fullmatch(text)) and self._is_valid(text)
+
+        return [box for box in marked.boxed(answer) if is_an_answer(box.value)]
 
     def _last_name(self, answer: str, start: int) -> Found | None:
         """A name such as `pay_fee` that stands alone on the last line."""
