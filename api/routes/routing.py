@@ -67,11 +67,9 @@ def endpoint(route: Route, service: Service) -> Callable[[Request], Awaitable[Re
             return Response(status_code=route.empty_status or 204)
         if isinstance(reply, str):
             return Response(reply, media_type="text/plain")
-        return (
-            reply
-            if isinstance(reply, Response)
-            else json_response(reply, 200, call.reply_headers())
-        )
+        if isinstance(reply, Response):
+            return reply
+        return json_response(reply, headers=call.reply_headers())
 
     return serve
 
