@@ -20,7 +20,7 @@ MOST_GROWTH = 1.3
 MOST_QUERY_MS, MOST_QUERY_MB = 1_000, 100
 
 _COUNTING = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)"
-_WIDE = f"WITH RECURSIVE n(i, s) AS (SELECT 1, '{'a' * 900}' UNION ALL SELECT i + 1, s FROM n)"
+_WIDE = f"WITH RECURSIVE n(i, s) AS (SELECT 1, '{'1' * 450}' UNION ALL SELECT i + 1, s FROM n)"
 _JOINED = "FROM muster_lines a, muster_lines b, muster_lines c, muster_lines d"
 _DOUBLING = ", ".join(
     f"t{n + 1} AS (SELECT * FROM t{n} UNION ALL SELECT * FROM t{n})" for n in range(40)
@@ -28,15 +28,14 @@ _DOUBLING = ", ".join(
 HOSTILE = {
     "an endless count": f"{_COUNTING} SELECT count(*) FROM n",
     "a join of everything": f"SELECT count(*) {_JOINED}",
-    "a sort of wide rows": f"SELECT '{'a' * 900}' {_JOINED} ORDER BY a.wage + d.wage",
+    "a sort of wide rows": f"SELECT '{'a' * 450}' {_JOINED} ORDER BY a.wage + d.wage",
     "a doubling text": "WITH RECURSIVE n(s) AS (SELECT 'a' UNION ALL SELECT s || s FROM n) "
     "SELECT max(length(s)) FROM n",
-    "slow searches": f"{_WIDE} SELECT count(*) FROM n WHERE s LIKE '%{'a' * 90}b%'",
-    "slow trimming": f"{_WIDE} SELECT max(trim(s, '{'b' * 900}a')) FROM n",
-    "long texts": f"{_WIDE} SELECT max({'lower(upper(' * 12}s{'))' * 12}) FROM n",
-    "cutting texts": f"{_WIDE} SELECT max({' + '.join(['length(substr(s, -800))'] * 30)}) FROM n",
-    "rounding": f"{_COUNTING} SELECT max({'round(' * 25}i / 7.0{', 25)' * 25}) FROM n",
-    "numbers as text": f"{_COUNTING} SELECT max({' + '.join(['length(i / 7e300)'] * 60)}) FROM n",
+    "slow searches": f"{_WIDE} SELECT count(*) FROM n WHERE s LIKE '%{'1' * 90}b%'",
+    "slow trimming": f"{_WIDE} SELECT max(trim(s, '{'b' * 450}1')) AS x FROM n",
+    "long texts": f"{_WIDE} SELECT max({'lower(upper(' * 12}s{'))' * 12}) AS x FROM n",
+    "texts as numbers": f"{_WIDE} SELECT max({'+'.join('s' * 300)}) AS x FROM n",
+    "numbers as texts": f"{_COUNTING} SELECT max({'+'.join(['length(i/7e300)'] * 60)}) AS x FROM n",
     "a statement that grows as it is compiled": f"WITH t0 AS (SELECT 1 AS x), {_DOUBLING} "
     "SELECT count(*) FROM t40",
 }

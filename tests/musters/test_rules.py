@@ -3,12 +3,15 @@
 import csv
 import io
 import pickle
+import subprocess
+import sys
 
 import pytest
 
 import panchayat
 from environment.worlds.musters.schema import tables_at
 from tests.playing import scores, start
+from tests.serving import ROOT
 
 
 def lines_of(episode):
@@ -139,3 +142,15 @@ def test_an_episode_pickles_and_a_groups_rollouts_share_one_database():
     copy = pickle.loads(pickle.dumps(env))
     assert copy.step({"visit": [101]}) == env.step({"visit": [101]})
     assert start("musters_easy", 3).state.case is start("musters_easy", 3).state.case
+
+
+def test_the_example_harness_is_paid_for_the_ring_that_its_agent_looks_for(server):
+    example = [sys.executable, ROOT / "examples" / "musters_sandbox.py", server.url]
+    printed = subprocess.run(example, capture_output=True, text=True, check=True).stdout
+    shares = []
+    for seed in range(5):
+        case = start("musters_easy", seed, split="test").state.case
+        own = [n for ring in case.rings if ring.kind.name == "cancelled cards" for n in ring.lines]
+        shares.append(case.wages_of(own) / case.wages_of(case.false_lines))
+    assert any(shares)
+    assert printed.splitlines() == [f"Seed {n}: {share:.2f}" for n, share in enumerate(shares)]

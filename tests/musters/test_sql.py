@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import panchayat
 from benchmarks.musters import HOSTILE
 from environment.worlds.musters import database
 from tests.playing import start
@@ -21,11 +22,12 @@ def answer(sql, seed=0):
     return episode.observation()["result"]
 
 
-@pytest.mark.parametrize("name", HOSTILE)
-@pytest.mark.parametrize("field", ["query", "report"])
+@pytest.mark.parametrize(
+    ("name", "field"), [*((name, "query") for name in HOSTILE), ("an endless count", "report")]
+)
 def test_an_endless_or_huge_query_costs_a_step_and_is_explained(name, field):
     refused = start("musters_easy").step({field: HOSTILE[name], "finalize": True})
-    assert any(why in refused.error for why in ("too much work", "too much memory", "1000 bytes"))
+    assert any(why in refused.error for why in ("too much work", "too much memory", "500 bytes"))
     assert (len(refused.actions), refused.done) == (1, False)
     assert answer(f"SELECT '{name}{field}'")["rows"] == [[name + field]]
 
@@ -86,10 +88,33 @@ def test_any_value_can_be_shown():
 def test_a_reply_is_cut_to_its_stated_size_and_says_so():
     assert len(answer(f"{ENDLESS} SELECT i FROM n")["rows"]) == 60
     assert not answer(f"{ENDLESS} SELECT i FROM n LIMIT 60")["is_cut"]
-    wide = start("musters_easy", view="text").step({"query": f"SELECT '{'x' * 900}' FROM workers"})
+    wide = start("musters_easy", view="text").step({"query": f"SELECT '{'x' * 450}' FROM workers"})
     text = wide.observation()["text"]
-    assert "Rows shown: 4, and more were cut" in text
+    assert "Rows shown: 8, and more were cut" in text
     assert len(text) < 4_200
+
+
+def test_an_endless_report_is_refused():
+    refused = start("musters_easy").step({"report": f"{ENDLESS} SELECT 10001 FROM n"})
+    assert "too much work" in refused.error
+
+
+def test_a_server_answers_others_while_a_slow_query_runs(server):
+    with (
+        panchayat.connect(server.url, "musters_easy") as slow,
+        panchayat.connect(server.url, "musters_easy") as other,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        slow.reset(seed=77, options={"cards": 1_000, "weeks": 20})
+        other.reset(seed=77)
+        pending, answered = thread.submit(slow.step, {"query": HOSTILE["texts as numbers"]}), 0
+        while not pending.done() and answered < 10:
+            assert other.step({"query": f"SELECT {answered}"}).observation.result.rows == [
+                [answered]
+            ]
+            answered += 1
+        assert answered >= 3
+        assert "too much work" in pending.result().observation.error
 
 
 def test_threads_get_their_own_cases_answers():

@@ -20,7 +20,7 @@ from environment.worlds.musters.registers import Row
 from environment.worlds.musters.schema import TABLES, tables_at
 
 _INDEXED = {"muster_lines": ("muster_id", "worker_id"), "workers": ("card_id",)}
-_LEAST_BUDGET, _BUDGET_A_LINE = 3_000_000, 400
+_LEAST_BUDGET, _BUDGET_A_LINE = 2_000_000, 300
 _SANDBOXES, _REMEMBERED = 4, 64
 
 

@@ -19,8 +19,10 @@ from typing import Any
 MAX_ROWS, MAX_CHARACTERS = 60, 4_000
 
 _HEAP_BYTES = 48 * 1024**2
+# An instruction's time grows with the length of its values, so that is held down too.
+_LONGEST = 500
 _LIMITS = {
-    sqlite3.SQLITE_LIMIT_LENGTH: 1_000,
+    sqlite3.SQLITE_LIMIT_LENGTH: _LONGEST,
     sqlite3.SQLITE_LIMIT_COLUMN: 64,
     sqlite3.SQLITE_LIMIT_VDBE_OP: 10_000,
     sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 100,
@@ -41,7 +43,7 @@ _CLOCK = re.compile("now|subsec|localtime|utc", re.IGNORECASE)
 _READ_ONLY = "Only one SELECT over the registers is allowed: nothing may be written or attached."
 _TOO_MUCH_WORK = "It does too much work. Join on ids, or filter before joining."
 _TOO_MUCH_MEMORY = "It needs too much memory. Ask for fewer rows, or write it more simply."
-_TOO_LONG = f"It makes a value or a row of over {_LIMITS[sqlite3.SQLITE_LIMIT_LENGTH]} bytes."
+_TOO_LONG = f"It makes a value, a sorted row or a column's name of over {_LONGEST} bytes."
 
 
 class _Run:

@@ -136,7 +136,8 @@ class OnATimer(Kind):
     shown_by = evidence.WITHDRAWALS
     detector = f"""
         SELECT line_id FROM muster_lines WHERE worker_id IN (
-          SELECT worker_id FROM {PAID} WHERE substr(withdrawn_at, 12, 5) = substr(credited_at, 12, 5)
+          SELECT worker_id FROM {PAID}
+          WHERE substr(withdrawn_at, 12, 5) = substr(credited_at, 12, 5)
           GROUP BY 1 HAVING count(*) >= 3)"""
 
     def plant(self) -> list[Line]:

@@ -30,9 +30,8 @@ class CopiedRolls(_FalseWork):
     shown_by = evidence.THEIR_WEEKS
     detector = """
         WITH rolls AS (
-          SELECT muster_id, week_start, group_concat(worker_id || attendance) AS roll
-          FROM (SELECT * FROM muster_lines ORDER BY muster_id, worker_id)
-          GROUP BY muster_id HAVING count(*) >= 5)
+          SELECT muster_id, week_start, sum(worker_id) || '/' || sum(worker_id * days) AS roll
+          FROM muster_lines GROUP BY muster_id HAVING count(*) >= 5)
         SELECT line_id FROM muster_lines WHERE muster_id IN (
           SELECT a.muster_id FROM rolls a JOIN rolls b USING (roll)
           WHERE a.week_start > b.week_start)"""
