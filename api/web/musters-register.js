@@ -25,10 +25,23 @@ async function ask({ task, params }, query) {
 const literal = (text) => `'${text.replaceAll("'", "''").replaceAll("\0", "")}'`;
 const named = (column) => `"${column.replaceAll('"', '""')}"`;
 
+const DATES = /_on$|_at$|_start$/;
+const WORDS = /^(name|kin|hamlet|site|kind|bank|post|login|entered_by|mark|verified_by)$/;
+
+// A number must be a whole value, a date the start of one, and a word any part of one.
+function matching(term, columns) {
+  const like = (pattern) => columns.filter((column) => pattern.test(column)).map(named);
+  if (/^\d+$/.test(term)) return `${term} IN (${columns.map(named)})`;
+  if (/^\d+-/.test(term)) {
+    return `${literal(term)} IN (${like(DATES).map((date) => `substr(${date}, 1, ${term.length})`)})`;
+  }
+  const text = ["''", ...like(WORDS).map((column) => `ifnull(${column}, '')`)].join(" || ' ' || ");
+  return `instr(lower(${text}), ${literal(term)})`;
+}
+
 function pageQuery(source, { columns, search = "", sort, isDescending, page = 0 }) {
-  const text = columns?.map((column) => `ifnull(${named(column)}, '')`).join(" || ' ' || ");
-  const terms = text ? search.toLowerCase().split(/\s+/).filter(Boolean).slice(0, 4) : [];
-  const where = terms.map((term) => `instr(lower(${text}), ${literal(term)})`).join(" AND ") || "1";
+  const terms = columns ? search.toLowerCase().split(/\s+/).filter(Boolean) : [];
+  const where = terms.map((term) => matching(term, columns)).join(" AND ") || "1";
   const order = sort ? `ORDER BY ${named(sort)} ${isDescending ? "DESC" : "ASC"} NULLS LAST` : "";
   return `SELECT *, count(*) OVER () FROM (${source}) WHERE ${where} ${order} LIMIT ${PAGE} OFFSET ${page * PAGE}`;
 }
@@ -78,7 +91,7 @@ export function register(context, source, state, looks) {
       if (state.wanted !== query) return; // The player has typed on.
       state.columns = columns.slice(0, -1);
       state.shown = { query, rows: found, total: found[0]?.at(-1) ?? 0 };
-      // A search that was set before the columns were known is asked for now.
+      // This draws them, or asks again for a search that was typed before the columns were known.
       await load();
     } catch (error) {
       const again = button("Try again", load, { class: "small" });

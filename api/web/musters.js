@@ -10,8 +10,9 @@ export const TITLE = "Musters";
 export const PITCH = "Audit the registers, and find the wages drawn for no work.";
 
 const BRIEF =
-  "Tick the muster lines whose wages were drawn for work that was never done. Compare them with the other " +
-  "registers: press a heading to sort, or an underlined number to see its lines. Browsing costs no step.";
+  "Tick the muster lines whose wages were drawn for work that was never done. Could the person have been " +
+  "there? Was the work still open? Who got the money? The other registers can tell. " +
+  "Press a heading to sort, or an underlined number to see its lines. Browsing costs no step.";
 
 const LINES = "muster_lines";
 // A press on one of these shows the muster lines that have it.

@@ -78,6 +78,9 @@ def test_rows_are_sorted_paged_and_searched_as_text_on_a_phone(play):
     press(tab, "Next")
     both = lowest + [int(line["Wage"]) for line in rows(tab)]
     assert both == sorted(start("musters_medium").state.case.wages)[:40]
+    last = search(tab, "2025-05-05")[-1]
+    assert last["Week start"] == "2025-05-05" or last["Entered at"].startswith("2025-05-05")
+    assert last in search(tab, f"{last['Name'].upper()} {last['Line id']}")
     for text in ("' OR 1=1 --", "%", MARKUP[:60]):
         assert search(tab, text) == []
         expect(tab.locator("#registers [role=status]")).to_have_text("No row matches.")

@@ -55,8 +55,8 @@ class Season:
         self.notices: defaultdict[str, list[Notice]] = defaultdict(list)
         self.works: list[Work] = []
         self.cards: list[Card] = []
-        # Everybody, by the first three letters of the given name.
-        self.called: defaultdict[str, list[Worker]] = defaultdict(list)
+        # Everybody, by hamlet and the first three letters of the given name.
+        self.called: defaultdict[tuple[str, str], list[Worker]] = defaultdict(list)
         self._survey_nos = dice.shuffled(range(1, 60 + cards * weeks // 25))
         gangs = max(1 if cards < 20 else 2, cards // _CARDS_A_GANG)
         hamlets = min(gangs, len(names.HAMLETS), max(2, cards // _CARDS_A_HAMLET))
@@ -121,7 +121,7 @@ class Season:
         account = self.new_account(opened_on, bank)
         worker = Worker(card, house, given, kin, is_woman, age, signs, bank, account, opened_on)
         card.members.append(worker)
-        self.called[given[:3]].append(worker)
+        self.called[card.hamlet, given[:3]].append(worker)
         return worker
 
     def new_survey_no(self) -> int:

@@ -136,10 +136,8 @@ class _OnRecord(Kind):
         return self._namesakes(worker.given, worker.age, worker.card.hamlet) == 1
 
     def _namesakes(self, given: str, age: int, hamlet: str) -> int:
-        return sum(
-            other.card.hamlet == hamlet and abs(other.age - age) < _SAFE_AGE_GAP
-            for other in self.season.called[given[:3]]
-        )
+        others = self.season.called[hamlet, given[:3]]
+        return sum(abs(other.age - age) < _SAFE_AGE_GAP for other in others)
 
 
 class Dead(_OnRecord):

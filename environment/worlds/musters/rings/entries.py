@@ -41,7 +41,7 @@ class LateLogin(_AtTheDesk):
 class DepartedLogin(Slip):
     name = "a login that had left"
     how = "Absent workers were slipped in with the password of an operator who had been moved."
-    trace = "A login that had left the office entered the same few people, and no others."
+    trace = "A login that had left the office entered the same few people, week after week."
     excuse = "The office went on using a departed operator's password for odd lines."
     detector = recurring("""
         SELECT line_id FROM muster_lines JOIN staff ON login = entered_by
