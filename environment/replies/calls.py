@@ -7,7 +7,7 @@ from typing import Any
 
 from environment.core.json_values import RepeatedKey
 from environment.replies.families import FAMILIES, MARKUP, Call
-from environment.replies.objects import OPENING, Found, object_at
+from environment.replies.objects import OPENING, Found, first_object_at, object_at
 
 MAX_OBJECTS = 1_000
 CALLS = [call for family in FAMILIES for call in family.calls]
@@ -27,7 +27,8 @@ def found_in(answer: str, tool_names: Iterable[str]) -> list[Found]:
         if len(found) == MAX_OBJECTS:
             raise ValueError(f"The answer holds more than {MAX_OBJECTS} objects.")
         if start.lastindex is None:
-            found.append(object_at(answer, start.start()))
+            read = object_at if found else first_object_at
+            found.append(read(answer, start.start()))
         elif start.lastindex <= len(CALLS):
             found.append(_marked_call(answer, start, CALLS[start.lastindex - 1]))
         else:

@@ -71,6 +71,15 @@ def object_at(text: str, start: int) -> Found:
     return Found(ValueError(cause), start, end)
 
 
+def first_object_at(text: str, start: int) -> Found:
+    """Several times quicker where it is also the last, and strict JSON, as most are."""
+    end = text.rfind("}") + 1
+    try:
+        return Found(decode(text[start:end])[0], start, end)
+    except (ValueError, RecursionError):
+        return object_at(text, start)
+
+
 def closing_brace(text: str, position: int, depth: int = 1) -> int | None:
     """Where the `depth` braces that are open at `position` have all been closed."""
     if depth <= 0:
