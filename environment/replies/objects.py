@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import orjson
 import pyjson5
 
 from environment.core.json_values import MAX_NESTING, TOO_DEEP, decode
@@ -75,6 +76,7 @@ def first_object_at(text: str, start: int) -> Found:
     """Several times quicker where it is also the last, and strict JSON, as most are."""
     end = text.rfind("}") + 1
     try:
+        orjson.loads(text[start:end])  # Stricter than `decode`, which finds repeated keys.
         return Found(decode(text[start:end])[0], start, end)
     except (ValueError, RecursionError):
         return object_at(text, start)
