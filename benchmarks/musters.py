@@ -32,7 +32,7 @@ HOSTILE = {
     "a doubling text": "WITH RECURSIVE n(s) AS (SELECT 'a' UNION ALL SELECT s || s FROM n) "
     "SELECT max(length(s)) FROM n",
     "slow searches": f"{_WIDE} SELECT count(*) FROM n WHERE s LIKE '%{'1' * 90}b%'",
-    "slow trimming": f"{_WIDE} SELECT max(trim(s, '{'b' * 450}1')) AS x FROM n",
+    "slow trimming": f"{_WIDE} SELECT max(trim(s, '{'b' * 30}1')) AS x FROM n",
     "long texts": f"{_WIDE} SELECT max({'lower(upper(' * 12}s{'))' * 12}) AS x FROM n",
     "texts as numbers": f"{_WIDE} SELECT max({'+'.join('s' * 300)}) AS x FROM n",
     "numbers as texts": f"{_COUNTING} SELECT max({'+'.join(['length(i/7e300)'] * 60)}) AS x FROM n",

@@ -27,7 +27,8 @@ def answer(sql, seed=0):
 )
 def test_an_endless_or_huge_query_costs_a_step_and_is_explained(name, field):
     refused = start("musters_easy").step({field: HOSTILE[name], "finalize": True})
-    assert any(why in refused.error for why in ("too much work", "too much memory", "500 bytes"))
+    reasons = ("too much work", "too much memory", "500 bytes", "nested too deep")
+    assert any(why in refused.error for why in reasons)
     assert (len(refused.actions), refused.done) == (1, False)
     assert answer(f"SELECT '{name}{field}'")["rows"] == [[name + field]]
 

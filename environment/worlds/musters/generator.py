@@ -61,11 +61,13 @@ def _plant_rings(season: Season, kinds: Sequence[type[Kind]], about: int) -> Pla
         for kind in sorted(waiting[:short], key=kinds.index):
             gangs = sorted(dice.shuffled(season.gangs), key=rings_in.__getitem__)
             size = _size(season)
-            for place, gang in enumerate(gangs[:_GANGS_TRIED]):
+            for place in range(min(len(gangs), _GANGS_TRIED)):
                 if lines := kind(season, gangs[place:][: kind.spread], size).plant():
                     claim(lines)
+                    for line in lines:
+                        line.muster.is_made_up |= kind.is_about_works
                     planted[kind] = list(lines)
-                    rings_in[gang] += 1
+                    rings_in.update({line.muster.gang for line in lines})
                     break
         del waiting[:short]
     return planted

@@ -128,6 +128,7 @@ class Muster:
     entered_at: int
     credited_at: int
     lines: list["Line"] = field(default_factory=list)
+    is_made_up: bool = False
     slips: set[str] = field(default_factory=set)
     """The kinds of slip that some of its lines have."""
     id: int = 0

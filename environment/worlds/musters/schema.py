@@ -60,7 +60,7 @@ TABLES = (
             Column("age", _INT, 0),
             Column("bank", _TEXT, 2),
             Column("account", _INT, 1, "the present one"),
-            Column("account_opened_on", _TEXT, 2),
+            Column("account_opened_on", _TEXT, 2, "a bank numbers its accounts as it opens them"),
         ),
     ),
     Table(
@@ -95,7 +95,12 @@ TABLES = (
             Column(
                 "measured_value", _INT, 2, "the engineer's value of the work, without that tenth"
             ),
-            Column("photo_hash", _TEXT, 2, "of the week's first photo; like pictures hash alike"),
+            Column(
+                "photo_hash",
+                _TEXT,
+                2,
+                "of the week's first photo; like pictures hash alike, as one site's may",
+            ),
             Column("photo_at", _TEXT, 2),
             Column("photo_lat", _REAL, 2),
             Column("photo_lon", _REAL, 2),
@@ -151,7 +156,12 @@ TABLES = (
     ),
     _other_office("deaths", "a death", 0, "died_on"),
     _other_office("hospital_stays", "a stay", 1, "admitted_on", "discharged_on"),
-    _other_office("rations_drawn_outside_district", "a ration drawn in person", 2, "drawn_on"),
+    _other_office(
+        "rations_drawn_outside_district",
+        "a month's ration, drawn in person where one is living",
+        2,
+        "drawn_on",
+    ),
 )
 
 

@@ -28,7 +28,8 @@ _JOB = (
     "then only a visit tells you whether any is right."
 )
 _CUSTOMS = (
-    "Work is done in the morning, and rain shuts every site but a nursery. Mates are paid apart. "
+    "Work is done in the morning, until about ten, and rain shuts every site but a nursery. "
+    "Mates are paid apart. "
     "Most keep the roll in the order of the job cards. One application may cover two weeks. "
     "Some rings draw the false wages themselves, with copied fingerprints, and others take a share "
     "from a family that draws them as usual. Most see to it that the photos and the measurement "

@@ -260,7 +260,7 @@ class MorningCash(FarCash):
 
     def draw(self, line: Line, agent: CashPoint, day: int) -> None:
         super().draw(line, agent, day)
-        line.withdrawn_at = day * DAY + self.dice.between(8 * HOUR, 11 * HOUR - 1)
+        line.withdrawn_at = day * DAY + self.dice.between(8 * HOUR, 10 * HOUR)
 
 
 KINDS = (Dead, Patients, Migrants, FarCash, MorningCash)

@@ -219,9 +219,12 @@ class SharedAccount(_OnCards):
         for count, spell in enumerate(spells):
             if count < 3 or len(false) < self.size:
                 false += spell
+        agent = self.dice.choice(self.season.local_agents)
         for line in false:
             line.account = account
-        return self.collect(false)
+            self.season.withdraw(line, agent)
+            line.by_otp = False
+        return false
 
     def _spell(self, worker: Worker) -> list[Line]:
         length = (len(worker.lines) + 1) // 2

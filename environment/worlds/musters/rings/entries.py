@@ -41,11 +41,13 @@ class LateLogin(_AtTheDesk):
 class DepartedLogin(Slip):
     name = "a login that had left"
     how = "Absent workers were slipped in with the password of an operator who had been moved."
-    trace = "A login that had left the office entered the same few people, week after week."
-    excuse = "The office went on using a departed operator's password for odd lines."
+    trace = "A login that had left added the same few people to musters that others typed."
+    excuse = "A colleague typed the whole muster under the departed operator's login."
     detector = recurring("""
         SELECT line_id FROM muster_lines JOIN staff ON login = entered_by
-        WHERE substr(entered_at, 1, 10) > left_on""")
+        WHERE substr(entered_at, 1, 10) > left_on
+          AND muster_id IN (SELECT muster_id FROM muster_lines JOIN staff ON login = entered_by
+            WHERE left_on IS NULL)""")
 
     def suits(self, line: Line) -> bool:
         return line.muster.monday > (self.season.staff[0].left_on or 0)
@@ -53,6 +55,17 @@ class DepartedLogin(Slip):
     def mark(self, batch: list[Line]) -> None:
         for line in batch:
             line.login = self.season.staff[0].name
+
+    def mimic(self) -> list[Line]:
+        """Offices share passwords, but nobody changes login for one line."""
+        musters = [m for gang in self.gangs for m in gang.musters if self.name not in m.slips]
+        honest = []
+        for muster in self.dice.shuffled(musters)[:3]:
+            if all(line.entered_at is None and self.suits(line) for line in muster.lines):
+                self.mark(muster.lines)
+                muster.slips.add(self.name)
+                honest += [line for line in muster.lines if not line.is_claimed]
+        return honest
 
 
 class EnteredInAdvance(_AtTheDesk):

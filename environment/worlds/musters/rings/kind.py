@@ -65,7 +65,7 @@ class Kind(ABC):
     spread: ClassVar[int] = 1
     """The gangs that one ring reaches into."""
     is_about_works: ClassVar[bool] = False
-    """Whether its look-alikes are odd as works, which leaves their lines free for others."""
+    """Whether whole musters are false or, for a look-alike, odd. Their lines may have slips."""
 
     season: Season
     gangs: list[Gang]
@@ -212,8 +212,11 @@ class Slip(Kind):
             if self.name not in muster.slips and len(muster.lines) > 6:
                 somebody = type(self)(self.season, [gang], self.size)
                 lines = dice.shuffled(muster.lines)[: 1 + dice.chance(0.35)]
-                if batch := [line for line in lines if not line.is_claimed and self.suits(line)]:
-                    honest += somebody._marked(batch)
+                # Made-up musters have their share, or the lack of slips would show them up.
+                lines = [line for line in lines if muster.is_made_up or not line.is_claimed]
+                if batch := list(filter(self.suits, lines)):
+                    somebody._marked(batch)
+                    honest += [] if muster.is_made_up else batch
         return honest
 
     def _marked(self, batch: list[Line]) -> list[Line]:

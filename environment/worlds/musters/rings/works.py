@@ -7,6 +7,7 @@ from environment.worlds.musters.records import NURSERY, Line, Muster, Work
 from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.absentees import Patients, linked
 from environment.worlds.musters.rings.kind import ON_MUSTER, Kind, claim, is_free
+from environment.worlds.musters.rings.rolls import ShutDays
 from environment.worlds.musters.season import WORK_KINDS
 
 
@@ -79,6 +80,7 @@ class CopiedRolls(_FalseWork):
         for line in source.lines:
             self.season.add_line(muster, line.worker, line.days)
         claim(source.lines)
+        muster.slips.add(ShutDays.name)  # That slip would spoil the copy.
 
 
 class ClosedWork(_FalseWork):
@@ -112,8 +114,10 @@ class ReusedPhotos(_FalseWork):
           SELECT muster_id, work_id, week_start, substr(photo_hash, 1, 8) AS half FROM musters
           UNION ALL SELECT muster_id, work_id, week_start, substr(photo_hash, 9) FROM musters)
         SELECT line_id FROM muster_lines WHERE muster_id IN (
-          SELECT a.muster_id FROM halves a JOIN halves b USING (half)
-          WHERE a.work_id != b.work_id AND a.week_start > b.week_start)"""
+          SELECT muster_id FROM (
+            SELECT *, first_value(work_id) OVER (PARTITION BY half ORDER BY week_start) AS first
+            FROM halves)
+          WHERE work_id != first)"""
 
     def plant(self) -> list[Line]:
         for work in self.works():
@@ -141,7 +145,7 @@ class OneSpot(_FalseWork):
     name = "photos from one spot"
     is_subtle = True
     how = "The photos of a work that was never done were staged in somebody's yard."
-    trace = "All were taken within a few metres of each other, and far from the site."
+    trace = "All were taken at one spot far from the site, and the daily wage never changes."
     excuse = "The phone's GPS was poor, and put each photo somewhere else."
     shown_by = evidence.PHOTOS
     detector = f"""
@@ -156,7 +160,7 @@ class OneSpot(_FalseWork):
             yard = north + self.dice.choice((-0.013, 0.013)), east
             for muster in work.musters:
                 muster.photo_place = self.season.near(yard, 0.00002)
-            return work.lines
+            return _at_one_rate(work.lines)
         return []
 
     def mimic(self) -> list[Line]:
@@ -387,6 +391,7 @@ class MeasuredAtTheDesk(_FalseWork):
 
 class AbsentMate(Patients):
     name = "a mate in hospital"
+    is_about_works = True
     is_subtle = True
     detail = 2
     how = "While a mate lay in hospital, somebody kept the gang's musters going on paper."
