@@ -30,6 +30,8 @@ _REPLAY = "panchayat:replay"
 # Some endpoints refuse a history with an empty message in it.
 _NO_ANSWER = "(no answer)"
 _NO_ROOM = "The opening does not fit the model's context. Serve the model with a longer one."
+_FILTERED = {"lost_turn": "The endpoint's content filter blocked the prompt or the reply."}
+_ALL_FILTERED = "The endpoint filtered every call of the episode, so there is nothing to score."
 
 
 @solver(name="play")
@@ -45,6 +47,8 @@ def _play(tools: bool) -> Solver:
             finally:  # One of Inspect's limits may end the episode, which is graded as it stands.
                 state.store.set(_GRADE, env.grade())
                 state.store.set(_REPLAY, env.state().replay)
+            if all(action == _FILTERED for action in env.state().replay["actions"]):
+                raise panchayat.PanchayatError("model_unusable", _ALL_FILTERED)
         return state
 
     return solve
@@ -57,11 +61,13 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
         if not any(message.role == "assistant" for message in state.messages):
             raise panchayat.PanchayatError("model_unusable", _NO_ROOM)
         return True
-    reply, cut_off = output.message, output.stop_reason in ("max_tokens", "content_filter")
-    if cut_off or panchayat.ends_in_reasoning(reply.text):
+    reply = output.message
+    cut_off, filtered = output.stop_reason == "max_tokens", output.stop_reason == "content_filter"
+    if cut_off or filtered or panchayat.ends_in_reasoning(reply.text):
         reply = reply.model_copy(update={"tool_calls": None})  # They are drafts within a thought.
     if not reply.tool_calls:
         action = panchayat.mark_cut_off(reply.text) if cut_off else reply.text
+        action = _FILTERED if filtered else action
         step, answered = env.step(action), reply.text.strip() and action == reply.text
         kept = reply if answered else reply.model_copy(update={"content": _NO_ANSWER})
         state.messages += [kept, ChatMessageUser(content=step.observation.text)]
@@ -79,7 +85,8 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
 
 
 def _action(world: World, call: ToolCall) -> object:
-    name = call.function.partition("<")[0].strip()  # Some servers leave a marker after it.
+    # Some servers leave markup around the name.
+    name = call.function.partition("<")[0].strip().removeprefix("functions.")
     if name not in (tool.name for tool in world.tools):
         return {"lost_turn": f"Unknown tool {name!r}."}
     if call.parse_error:

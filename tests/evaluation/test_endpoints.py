@@ -80,9 +80,12 @@ def cerebras(request):
 
 def gpt_oss(request):
     def mark(message):
-        message["tool_calls"][0]["function"]["name"] += "<|channel|>commentary"
+        function = message["tool_calls"][0]["function"]
+        forms = ["{}<|channel|>commentary", "functions.{}", "functions.{}<|channel|>json"]
+        function["name"] = forms[len(past_replies(request)) % 3].format(function["name"])
 
     assert "<|channel|>" not in json.dumps(request)
+    assert "functions." not in json.dumps(request)
     return changed(request, mark)
 
 
@@ -263,6 +266,33 @@ def test_a_reply_with_no_answer_costs_one_turn_where_an_empty_message_is_refused
     easy = figures(f"--model m --task easy --episodes 1 {tools}")["easy"]
     assert (easy["steps"], easy["invalid_actions"], easy["outages"]) == (2, 1, 0)
     assert easy["usage"][counted] == 1
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize(
+    "filtered", [error("Flagged.", code="invalid_prompt"), reply(THOUGHT, finish="content_filter")]
+)
+def test_an_endpoint_that_filters_everything_gives_no_score(
+    cli, figures, endpoint, tools, filtered
+):
+    endpoint(lambda _: filtered)
+    stopped = cli(f"eval {RUN} {tools}")
+    assert (stopped.exit_code, stopped.stdout) == (1, "")
+    assert "filtered every call" in stopped.stderr
+    endpoint(plain)
+    assert_plain_score(figures(f"{RUN} {tools}")[TASK])
+
+
+def test_filtering_is_named_as_a_turns_reason_and_a_whole_episode_of_it_is_an_outage(
+    figures, endpoint
+):
+    filtered, answer = error("Flagged.", code="invalid_prompt"), reply('{"finalize": true}')
+    requests = endpoint(lambda _: answer if len(requests) == 2 else filtered)
+    easy = figures("--model m --task easy --episodes 2 --concurrency 1 --out run.jsonl")["easy"]
+    assert (easy["episodes"], easy["outages"]) == (1, 1)
+    stored = Path("run.jsonl").read_text("utf-8")
+    assert "content filter blocked" in stored
+    assert "token limit" not in stored
 
 
 def test_the_token_cap_takes_the_name_that_the_endpoint_wants(figures, endpoint):

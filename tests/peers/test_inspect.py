@@ -30,7 +30,8 @@ def plays(tools):
 
 def as_tool_call(world, move, turn):
     name, arguments = as_call(world, move)
-    function = {"name": name + "<|channel|>commentary" * (turn % 2), "arguments": arguments}
+    name = f"functions.{name}<|channel|>commentary" if turn % 2 else name
+    function = {"name": name, "arguments": arguments}
     return {"id": f"call{turn}", "type": "function", "function": function}
 
 
@@ -101,9 +102,13 @@ def test_the_scores_agree_and_the_log_shows_the_grade(tmp_path, tools):
     )
 
 
-def test_an_opening_that_does_not_fit_gives_no_score(tmp_path):
-    full = 400, {"error": {"message": "Too long.", "code": "context_length_exceeded"}}
-    with stand_in(lambda _: full) as (url, _):
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [("context_length_exceeded", "opening does not fit"), ("invalid_prompt", "filtered every")],
+)
+def test_no_answer_gives_no_score(tmp_path, code, cause):
+    refusal = 400, {"error": {"message": "Refused.", "code": code}}
+    with stand_in(lambda _: refusal) as (url, _):
         run_python(
             *("-m", "inspect_ai", "eval", "panchayat/easy", "-T", "episodes=1"),
             *("--model=openai-api/local/m", "--log-format=json", "--display=none"),
@@ -115,4 +120,4 @@ def test_an_opening_that_does_not_fit_gives_no_score(tmp_path):
         )
     [log] = (json.loads(path.read_bytes()) for path in (tmp_path / "logs").glob("2*.json"))
     assert log["status"] == "error"
-    assert "opening does not fit" in log["error"]["message"]
+    assert cause in log["error"]["message"]

@@ -32,6 +32,10 @@ _NO_ROOM = (
     "The opening does not fit the model's context, so there is nothing to score. Serve the model "
     "with a longer context, play a smaller task or level, or lower --max-tokens if it is set."
 )
+_ALL_FILTERED = (
+    "The endpoint filtered every call of the episode, so there is nothing to score. Change its "
+    "content filter, the system prompt or the model."
+)
 
 
 class Move(NamedTuple):
@@ -47,6 +51,9 @@ class Agent(ABC):
 
     def usage(self) -> Usage | None:
         return None
+
+    def require_an_answer(self) -> None:  # noqa: B027
+        """Raises if the episode, now over, held nothing of the player's to score."""
 
 
 class ChatAgent(Agent):
@@ -75,6 +82,11 @@ class ChatAgent(Agent):
             prompt_tokens=total([reply.prompt_tokens for reply in replies]),
             completion_tokens=total([reply.completion_tokens for reply in replies]),
         )
+
+    def require_an_answer(self) -> None:
+        if all(reply.filtered for reply in self._replies):
+            code = "model_failed" if self._model.has_answered else "model_unusable"
+            raise PanchayatError(code, _ALL_FILTERED)
 
     def _ask(self, tools: list[Json]) -> Completion:
         try:
@@ -144,6 +156,8 @@ class ToolAgent(ChatAgent):
         return self._next_call(reply.text, reasoning)
 
     def _is_unreadable(self, reply: Completion) -> bool:
+        if reply.filtered:
+            return False
         rules = self._world.newest[0].rules
         return read_turn(rules, read_reply, _text_to_play(reply)).action is None
 
@@ -163,7 +177,9 @@ class ToolAgent(ChatAgent):
 def _text_to_play(reply: Completion) -> str | Json:
     if reply.garbled:
         return lost_turn("The tool call could not be parsed.")
-    return mark_cut_off(reply.text) if reply.cut_off or reply.filtered else reply.text
+    if reply.filtered:
+        return lost_turn("The endpoint's content filter blocked the prompt or the reply.")
+    return mark_cut_off(reply.text) if reply.cut_off else reply.text
 
 
 def _calls_are_drafts(reply: Completion) -> bool:
@@ -179,8 +195,8 @@ def _parted(reply: Completion) -> tuple[str | None, str]:
 
 
 def _name(call: ToolCall) -> str:
-    """Some servers leave a marker after it, as in `allocate<|channel|>commentary`."""
-    return call.name.partition("<")[0].strip()
+    """Some servers leave markup around it, as in `functions.allocate<|channel|>commentary`."""
+    return call.name.partition("<")[0].strip().removeprefix("functions.")
 
 
 def _arguments(call: ToolCall) -> object:

@@ -38,7 +38,7 @@ class Model:
             raise PanchayatError("bad_parameters", cause)
         self._fields |= extra
         self._refused: frozenset[str] = frozenset()
-        self._has_answered = False
+        self.has_answered = False
         self._client = openai.OpenAI(
             api_key="in the headers",
             base_url=str(endpoint.url),
@@ -56,7 +56,7 @@ class Model:
             refused = self._refused
             body = self._api.request(messages, tools, self._fields, refused)
             if isinstance(outcome := self._post({"model": self.name} | body), Completion):
-                self._has_answered = True
+                self.has_answered |= not outcome.filtered
                 return outcome
             sent = {name for fields in (body, *messages) for name in fields}
             if not (names := outcome.unsupported(sent & _DISPENSABLE) - refused):
@@ -102,6 +102,6 @@ class Model:
         if failure.context_full:
             return PanchayatError("context_full", cause)
         # Once a call has been answered, a refused request is the fault of one conversation.
-        if failure.of_the_account or not (failure.transient or self._has_answered):
+        if failure.of_the_account or not (failure.transient or self.has_answered):
             return PanchayatError("model_unusable", f"{cause} {failure.remedy(request)}")
         return PanchayatError("model_failed", cause)

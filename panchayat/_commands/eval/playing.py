@@ -50,6 +50,7 @@ def play(
             on_step(action, step)
             turns.append(turn.model_copy(update={"error": step.observation.error}))
             done, truncated = step.done, step.info.get("truncated", True)
+        agent.require_an_answer()
         grade, rules = env.grade(), _rules(env.world, params["task_id"])
         stopped = [] if done else [Reason(cause="context full", text=_CONTEXT_FULL)]
         return Result(

@@ -29,6 +29,9 @@ class ToolProbe:
             if not self.settled:
                 offered, bare = (self._model.complete(_REQUEST, given) for given in (tools, []))
                 alike = offered.prompt_tokens == bare.prompt_tokens != prompt_tokens
-                self.settled, self._dropped = True, alike and not offered.calls
+                self.settled, self._dropped = (
+                    True,
+                    alike and not (offered.calls or offered.filtered),
+                )
         if self._dropped:
             raise PanchayatError("model_unusable", _DROPPED)
