@@ -59,11 +59,20 @@ def eligibility(
     """
     rules = in_force(RULES.book, _day(as_of))
     facts = _read(profile)
+    doubts = _doubts(facts)
+    sure = {name: value for name, value in facts.items() if (name,) not in doubts}
+    return {id_: _verdict(scheme, sure, doubts) for id_, scheme in rules.schemes.items()}
+
+
+def _doubts(facts: Facts) -> Doubts:
+    """The family's facts that those of its members call into question."""
     doubts: Doubts = {}
     if facts.get("occupation") == "government" and facts.get("family_govt_job", "none") == "none":
-        facts.pop("family_govt_job", None)  # The person's own job is one of the family's.
-        doubts = {("family_govt_job",): [("group_d",), ("higher",)]}
-    return {id_: _verdict(scheme, facts, doubts) for id_, scheme in rules.schemes.items()}
+        doubts["family_govt_job",] = [("group_d",), ("higher",)]
+    earned = 12 * (facts.get("monthly_income", 0) + facts.get("max_member_monthly_income", 0))
+    if (stated := facts.get("annual_family_income", earned)) < earned:
+        doubts["annual_family_income",] = [(stated,), (earned,)]
+    return doubts
 
 
 def _verdict(scheme: Scheme, facts: Facts, doubts: Doubts) -> Verdict:

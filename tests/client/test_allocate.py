@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from panchayat._commands.allocate.headings import may_mean, plainly_means
 from panchayat._commands.cli import app
+from tests.playing import start
 from tests.serving import ROOT, run_python
 
 SAMPLE = ROOT / "examples" / "made_up_register.csv"
@@ -243,9 +244,64 @@ def test_a_heading_that_may_mean_one_is_asked_about(name, headings):
 
 
 def test_other_headings_stop_nothing():
-    others = "S.No,House No,Ration Card No,Job Card,Aadhaar Card,Caste,Ward,Other income,Remarks,"
-    run = allocate(saved(f"{others}{HEADINGS}{'x,' * 9}a,4000,4"))
+    others = "S.No,House No,Ration Card No,Job Card,Aadhaar Card,Caste,Ward,Remarks,#,Age,క్రమ సంఖ్య,"
+    run = allocate(saved(f"{others}Gotra,Spare,{HEADINGS}{'1,' * 11}Kashyap,,a,4000,4"))
     assert "Columns not used: 'S.No', 'House No'" in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        *((h, "ఉన్నది") for h in ["Taxpayer", "ట్రాక్టర్", "आयकर दाता", "विधवा", "వితంతువు"]),
+        *((h, "two") for h in ["పొలం", "పని దినాలు", "रकबा", "Farm size", "IT Assessee"]),
+        ("Other income", "Rs. 9000"),
+        ("Village shop", "Y"),
+        ("Total", "9"),
+        ("டிராக்டர்", "✓"),
+        ("Occupation", "Government employee"),
+    ],
+)
+def test_a_column_that_may_show_exclusion_stops_the_run_until_it_is_ignored(heading, cell):
+    register = saved(f"{heading},{HEADINGS},a,3000,5\n{cell},b,3000,5")
+    left_out = offered(allocate(register), "--column")[-1]
+    assert left_out == ["--column", f"{heading}=ignore"]
+    assert column(allocate(register, *left_out), "id") == ["a", "b"]
+
+
+@pytest.mark.parametrize("heading", ["सरकारी नौकरी", "ప్రభుత్వ ఉద్యోగం"])
+def test_a_government_job_is_read_in_hindi_and_telugu(heading):
+    register = saved(f"{heading},has_house,{HEADINGS}yes,no,a,3000,5\nno,no,b,3000,5")
+    assert column(allocate(register), "pm_awas") == ["no", "yes"]
+
+
+FAMILIES = "S.No,id,name,monthly_income,dependents\n1,1,Totaram,4000,4\n2,2,कुल बहादुर,4000,4\n"
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "3,3,Total,8000,8",
+        "3,3,Ward 3 total:,900,2\n4,4,Uma,900,2",
+        "3,Total (2 families),Ward 3,8000,8",
+        "Grand Total,3,Ward 3,8000,8",
+        "3,3,कुल योग,8000,8",
+        "3,3,మొత్తం,8000,8",
+        "3,3,,8000,8",
+    ],
+)
+def test_a_row_of_totals_stops_the_run(row):
+    run = allocate(saved(FAMILIES + row))
+    assert (run.exit_code, run.stdout) == (1, "")
+    assert "totals" in run.stderr
+
+
+def test_a_family_is_not_taken_for_totals():
+    assert column(allocate(saved(FAMILIES + "3,3,Uma,8000,8")), "id") == ["1", "2", "3"]
+
+
+def test_the_villages_register_still_takes_the_name_total():
+    family = {"id": "3", "name": "Total", "monthly_income": 8000, "dependents": 8}
+    assert "Total" in start("easy", options={"register": [family]}).text(whole=True)
 
 
 def test_the_line_offered_for_a_doubtful_heading_works():

@@ -73,9 +73,16 @@ def any_value(field):
     return st.booleans() if field.type == "boolean" else one
 
 
-ANY_PERSON = st.fixed_dictionaries(
-    {name: any_value(field) for name, field in BOOK.form.fields.items()}
-).filter(lambda facts: (facts["occupation"], facts["family_govt_job"]) != ("government", "none"))
+def with_incomes_that_agree(facts):
+    earned = 12 * (facts["monthly_income"] + facts["max_member_monthly_income"])
+    return facts | {"annual_family_income": max(facts["annual_family_income"], earned)}
+
+
+ANY_PERSON = (
+    st.fixed_dictionaries({name: any_value(field) for name, field in BOOK.form.fields.items()})
+    .filter(lambda facts: (facts["occupation"], facts["family_govt_job"]) != ("government", "none"))
+    .map(with_incomes_that_agree)
+)
 
 
 @given(ANY_PERSON, st.sets(st.sampled_from(list(BOOK.form.fields)), min_size=8))

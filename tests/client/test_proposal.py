@@ -115,6 +115,41 @@ def test_the_card_is_the_one_that_the_facts_support(record, card, words):
     assert words in f"{line.reason} {line.verify}"
 
 
+@pytest.mark.parametrize(
+    ("record", "doubt"),
+    [
+        ({TOP_EARNER: 5000}, "more than the whole family"),
+        ({TOP_EARNER: 500}, "too low for the family's"),
+        ({ANNUAL: 4000}, "annual income do not agree"),
+        ({"dry_acres": 1}, "more than the whole"),
+        ({"house_type": "semi-pucca"}, "has_house and house_type"),
+        ({"rooms": 4}, "no house"),
+        ({"family_pays_income_tax": True}, "pays income tax"),
+        ({"family_govt_job": "yes", "has_assured_support": False}, "government job"),
+    ],
+)
+def test_facts_that_contradict_each_other_give_no_clean_award(record, doubt):
+    plan = plan_of([POOR | NO_BARS | {"wants_manual_work": True} | record], 26, 1, 1)
+    awards = [award for share in plan.shares.values() for award in share.those("proposed")]
+    assert len(awards) >= 2
+    assert all("disagree" in award.verify[-1] for award in awards)
+    assert doubt in plan.families[0].review
+
+
+@pytest.mark.parametrize(
+    ("monthly", "top", "status"),
+    [(5000, 5000, "eligible"), (5000, 60_000, "unknown"), (13_000, 60_000, "not_eligible")],
+)
+def test_a_member_who_outearns_the_family_unsettles_a_card_in_both(monthly, top, status):
+    (line,) = lines_for([POOR | {"monthly_income": monthly, TOP_EARNER: top}], rations=1)
+    assert bool(line.proposed_card) == (status != "not_eligible")
+    assert ("Rs 1,50,000" in line.verify) == (status == "unknown")
+    profile = {"area": "rural", "ration_card": "none", "irrigated_acres": 0, "dry_acres": 0}
+    for earner in ("monthly_income", TOP_EARNER):
+        verdicts = panchayat.eligibility(profile | {"age": 40, ANNUAL: 12 * monthly, earner: top})
+        assert verdicts["NFSA_RATION"].status == status
+
+
 def test_work_is_for_those_who_ask_and_have_days_left():
     asks = POOR | {"wants_manual_work": "yes"}
     others = [{"wants_manual_work": "no"}, {PAST: 125}, {PAST: ""}]
@@ -139,12 +174,13 @@ def whole_truth(draw):
         "irrigated_acres": wet,
         "dry_acres": dry,
         ANNUAL: 12 * (head + sum(others)),
-        "house_type": draw(st.sampled_from(["none", "none", "kutcha", "pucca"])),
-        "rooms": draw(st.integers(1, 3)),
+        "house_type": (house := draw(st.sampled_from(["none", "none", "kutcha", "pucca"]))),
+        "rooms": 0 if house == "none" else draw(st.integers(1, 3)),
         "kcc_limit": 50_000 * draw(seldom),
         "family_govt_job": "group_d" if draw(seldom) else "none",
         "wants_manual_work": not draw(seldom),
     }
+    both["family_pays_income_tax"] &= both[ANNUAL] > 250_000
     row = both | {"id": "a", "monthly_income": head + sum(others), "dependents": 1 + len(others)}
     row |= {"land_acres": round(wet + dry, 2), TOP_EARNER: max([head, *others]), CARD: card}
     row["is_widow_headed"] = draw(st.booleans())
@@ -248,8 +284,6 @@ def test_a_tie_goes_to_the_lower_income_and_the_loser_is_told():
         ({"need_score": 0.95}, "score of 0.95"),
         ({"name": "UMA"}, "under a, b"),
         ({"land_acres": ""}, "land_acres is blank"),
-        ({ANNUAL: 4000}, "annual income do not agree"),
-        ({"dry_acres": 1}, "more than the whole"),
     ],
 )
 def test_a_doubt_puts_a_family_up_for_review_and_excludes_nobody(record, doubt):

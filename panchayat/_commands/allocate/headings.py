@@ -3,8 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
 from difflib import get_close_matches
 
+from environment.worlds.village.register import cells
 from environment.worlds.village.register.entries import CARD, heading_key
 from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, LAND_KINDS, MONTHLY, PAST_DAYS
 
@@ -20,7 +22,7 @@ _SAME_WORDS = {
     "monthly": "month pm నెలవారీ నెలసరి मासिक",
     "annual": "annum yearly year pa వార్షిక సంవత్సర वार्षिक सालाना",
     "members": "member persons people సభ్యులు సభ్యుల सदस्य सदस्यों",
-    "land": "landholding holding extent భూమి भूमि जमीन ज़मीन",
+    "land": "landholding holding extent farm భూమి పొలం भूमि जमीन ज़मीन रकबा खेत",
     "acres": "acre ac ఎకరాలు ఎకరాల్లో एकड़",
     "irrigated": "wet wetland మాగాణి सिंचित",
     "dry": "dryland rainfed మెట్ట असिंचित",
@@ -31,7 +33,11 @@ _SAME_WORDS = {
     "debt": "debts అప్పు कर्ज कर्ज़ ऋण",
     "headed": "head",
     "has": "have having owns own owned",
-    "govt": "government",
+    "govt": "government ప్రభుత్వ सरकारी",
+    "job": "ఉద్యోగం नौकरी",
+    "tractor": "ట్రాక్టర్ ट्रैक्टर",
+    "widow": "వితంతువు विधवा",
+    "days": "దినాలు రోజులు दिन दिवस",
     "mgnrega": "nrega mgnregs nregs mnrega",
 }
 _USUAL_WORD = {word: usual for usual, words in _SAME_WORDS.items() for word in words.split()}
@@ -86,7 +92,10 @@ _HEADINGS = {
         r"\bgovt (job|employ|serv)",
     ),
     "has_registered_enterprise": ("registered enterprise", r"\b(enterprise|business)\b"),
-    "family_pays_income_tax": ("pays income tax, income tax payer", r"\b(income tax|it payer)"),
+    "family_pays_income_tax": (
+        "pays income tax, income tax payer",
+        r"\b(income tax|it payer|tax ?payer|assessee|itr\b)|आयकर|income పన్ను",
+    ),
     "family_pays_professional_tax": (
         "pays professional tax, professional tax payer",
         r"\bprofession\w* tax",
@@ -110,6 +119,20 @@ _MISLEADING = {
     "has_house": "houseless|homeless|no|without|kutcha|needs?",
     PAST_DAYS: "last|previous|left|remaining|balance",
 }
+
+# A heading that is made of these alone shows nothing that a scheme tests.
+_HARMLESS = re.compile(
+    r"(?>((house|door|h|(ration )?card|a c) (no|id)|job card|(aadhaa?r|voter)( card)?|"
+    r"s|sl|sr|sno|slno|serial|row|index|no|id|code|name|surname|headed|father|husband|spouse|"
+    r"guardian|beneficiary|applicant|age|dob|birth|gender|sex|caste|sub|social|type|religion|"
+    r"address|street|ward|hamlet|habitation|village|gram|gp|panchayat|mandal|block|tehsil|taluka?|"
+    r"district|state|pin|pincode|latitude|longitude|phone|mobile|contact|email|uid|bank|account|"
+    r"branch|ifsc|date|survey|surveyor|signature|remarks?|notes?|comments?|"
+    r"క్రమ|వరుస|గ్రామం|వార్డు|మండలం|జిల్లా|కులం|వయస్సు|ఫోన్|మొబైల్|ఆధార్|చిరునామా|"
+    r"क्रम|क्रमांक|क्र|सं|ग्राम|गाँव|गांव|वार्ड|जिला|जाति|आयु|उम्र|फोन|मोबाइल|आधार|पता|टिप्पणी) )+"
+)
+_FIGURE_OR_TICK = re.compile(r"(?i)(₹|rs\.?|inr|రూ\.?|रु\.?)? ?\.?\d|[✓✔√☑✅]")
+_BARS = ("owns_3_or_4_wheeler", "family_govt_job", "family_pays_income_tax")
 
 
 def _words(heading: object) -> list[str]:
@@ -145,6 +168,24 @@ def may_mean(heading: object, found: Collection[str]) -> list[str]:
     if MONTHLY in found or ANNUAL in found:
         found = {*found, MONTHLY, ANNUAL}
     return [name for name in dict.fromkeys(names) if name not in found]
+
+
+def is_harmless(heading: object) -> bool:
+    return heading_key(heading) == "#" or bool(
+        _HARMLESS.fullmatch(" ".join([*_words(heading), ""]))
+    )
+
+
+def may_matter(cell: object) -> bool:
+    """Whether a cell is a figure, a yes or no, or names a bar, as "Govt employee" does."""
+    typed = str(cell).strip()[:200]
+    with suppress(ValueError):
+        cells.flag(typed)
+        return True
+    words = " ".join(_words(typed))
+    return bool(_FIGURE_OR_TICK.match(typed)) or any(
+        re.search(_HEADINGS[name][1], words) for name in _BARS
+    )
 
 
 def would_mislead(heading: object, name: str) -> bool:

@@ -13,7 +13,7 @@ from environment.worlds.village.register.cards import REAL_LADDER
 from environment.worlds.village.register.entries import CARD, Entry, households
 from environment.worlds.village.schemes import best_plan, welfare_weights
 from panchayat._commands.allocate.columns import MONTHLY, PAST_DAYS
-from panchayat._commands.allocate.review import income_a_head, reviews
+from panchayat._commands.allocate.review import contradictions, income_a_head, reviews
 from panchayat._commands.allocate.screening import Screen, Standing
 
 
@@ -107,6 +107,8 @@ def propose(entries: Sequence[Entry], budgets: Mapping[Scheme, int], screen: Scr
                 if scheme is WORK and PAST_DAYS not in entry:
                     most = screen.annual_day_cap - units
                     verify += (f"the family has had at most {most} days this year",)
+                if any(contradictions(entry)):
+                    verify += ("the facts that disagree in the family's record are put right",)
                 award = _award(scheme, units, standing, entry)
                 outcome = Outcome(family, "proposed", units, award, verify, standing.card)
             outcomes.append(outcome)

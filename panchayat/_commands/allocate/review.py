@@ -1,4 +1,4 @@
-"""What looks wrong in a family's record. It is for a person to check, and changes no award."""
+"""What looks wrong in a family's record. It is for a person to check, and excludes nobody."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ _LARGE_FAMILY = 15
 _SCORE_TOLERANCE = 10  # In hundredths.
 _INCOME_TOLERANCE = 0.1
 _ACRES_TOLERANCE = 0.05
+_NEVER_TAXED = 250_000  # A year, under either regime.
 
 
 def reviews(entries: Sequence[Entry], needs: Sequence[int], annual_day_cap: int) -> list[str]:
@@ -25,7 +26,7 @@ def reviews(entries: Sequence[Entry], needs: Sequence[int], annual_day_cap: int)
         " ".join(
             [
                 *_oddities(entry, need, annual_day_cap),
-                *_contradictions(entry),
+                *contradictions(entry),
                 *(f"{n} is blank, so {COLUMNS[n].if_unknown}." for n in kept if n not in entry),
                 namesakes.get(entry["id"], ""),
             ]
@@ -54,16 +55,29 @@ def _oddities(entry: Entry, need: int, annual_day_cap: int) -> Iterator[str]:
         yield f"The register's need score of {entry['need_score']:g} does not fit the rest."
 
 
-def _contradictions(entry: Entry) -> Iterator[str]:
+def contradictions(entry: Entry) -> Iterator[str]:
+    """Facts that can't all be true. They make each of the family's awards conditional."""
     if ANNUAL in entry and not isclose(
         entry[ANNUAL] / 12, entry[MONTHLY], rel_tol=_INCOME_TOLERANCE, abs_tol=1
     ):
         yield "The monthly and the annual income do not agree."
+    if (top := entry.get("max_member_monthly_income")) is not None:
+        if top > entry[MONTHLY] + 1:
+            yield "One member earns more than the whole family."
+        elif top + 1 < income_a_head(entry):
+            yield "The highest earner's income is too low for the family's."
+    if entry.get("family_pays_income_tax") and 12 * entry[MONTHLY] <= _NEVER_TAXED:
+        yield "The income is too low for a family that pays income tax."
+    if entry.get("has_assured_support") is False and entry.get("family_govt_job", "none") != "none":
+        yield "A government job is recorded, but no assured support."
     of_known_kind = sum(entry.get(kind, 0) for kind in LAND_KINDS)
     if of_known_kind > entry.get("land_acres", of_known_kind) + _ACRES_TOLERANCE:
         yield "The irrigated and dry land come to more than the whole."
-    if (entry.get("has_house"), entry.get("house_type")) in [(True, "none"), (False, "pucca")]:
+    house = entry.get("has_house"), entry.get("house_type")
+    if house in [(True, "none"), (False, "semi_pucca"), (False, "pucca")]:
         yield "has_house and house_type do not agree."
+    if house in [(False, None), (False, "none")] and entry.get("rooms"):
+        yield "Rooms are recorded, but no house."
 
 
 def _namesakes(entries: Sequence[Entry]) -> dict[str, str]:

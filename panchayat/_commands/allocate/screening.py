@@ -135,16 +135,18 @@ def _ruling(rule: Sequence[Condition], entry: Entry, **more: str) -> Ruling:
 
 
 def _income_doubts(entry: Entry) -> Doubts:
-    """The least and the most that the register allows. Two columns may disagree."""
+    """The least and the most that the register allows. Its columns may disagree."""
     monthly = entry[MONTHLY]
     annual = [entry.get(ANNUAL, 12 * monthly)]
     if round(annual[0] / 12) != monthly:
         annual.append(12 * monthly)
-    equal_share = min(annual) / 12 / entry["dependents"]  # Somebody earns at least this.
+    equal_shares = [a / 12 / entry["dependents"] for a in annual]  # Somebody earns at least this.
     if (top := entry.get("max_member_monthly_income")) is None:
-        tops = [equal_share, max(annual) / 12]
+        tops = [min(equal_shares), max(annual) / 12]
     else:
-        tops = [top, max(top, equal_share)]
+        tops = [top, max(top, *equal_shares)]
+        if top > monthly:  # A family earns no less than one of its members.
+            annual.append(12 * top)
     return {
         (ANNUAL,): [(amount,) for amount in annual],
         ("max_member_monthly_income",): [(amount,) for amount in tops],

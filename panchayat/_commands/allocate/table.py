@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -16,10 +16,13 @@ from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, MONTHLY, compl
 from panchayat._commands.allocate.files import Row, Sheet, read_sheets
 from panchayat._commands.allocate.headings import (
     COLUMN_BY_KEY,
+    is_harmless,
+    may_matter,
     may_mean,
     plainly_means,
     would_mislead,
 )
+from panchayat._commands.allocate.totals import marks_totals, refuse_unmarked_totals
 
 _ROWS_SEARCHED = 30
 _MOST_COLUMNS = 16_384  # As in Excel.
@@ -58,7 +61,10 @@ def read_register(
         header = _find_header(_chosen(sheets, sheet_title), renamed)
         labels = _labels(header)
         columns = {name: column for name, column in COLUMNS.items() if name in labels}
-        entries = read_entries(_rows(header), labels, own_ladder, columns, header.required())
+        rows = _rows(header, set(map(heading_key, renamed)))
+        read = read_entries(rows, labels, own_ladder, columns, header.required())
+        entries = list(map(completed, read))
+        refuse_unmarked_totals(entries)
     except (ValueError, OSError) as error:
         raise PanchayatError("bad_register", f"Can't use {path.name}.\n{error}") from None
     title = header.sheet.title
@@ -76,7 +82,7 @@ def read_register(
         notes.append(f"Read {', '.join(read_as)}.")
     if unused := ", ".join(map(quote, header.unused())):
         notes.append(f"Columns not used: {unused}. --column THEIRS=OURS reads one.")
-    return list(map(completed, entries)), notes
+    return entries, notes
 
 
 def _read_renames(renames: Sequence[str]) -> dict[str, str]:
@@ -198,7 +204,15 @@ def _labels(header: _Header) -> dict[str, str]:
     return labels
 
 
-def _rows(header: _Header) -> Iterator[tuple[int, dict[str, object]]]:
+def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, object]]]:
+    """No list of headings is whole, so a column that is not ours is also judged by its cells."""
+    unread = {
+        place: heading
+        for place, heading in enumerate(header.cells)
+        if not header.names[place] and heading_key(heading) not in chosen
+    }
+    strange = {p: h for p, h in unread.items() if _filled(h) and not is_harmless(h)}
+    questions = []
     for number, row in enumerate(header.sheet.rows, header.number + 1):
         if not any(map(_filled, row)):
             continue
@@ -208,7 +222,22 @@ def _rows(header: _Header) -> Iterator[tuple[int, dict[str, object]]]:
                 f"{len(header.cells)}). Delete it if it is not a family, and put a value with "
                 'commas in quotes: "1,20,000".'
             )
+        for place, (name, cell) in enumerate(zip(header.names, row, strict=False)):
+            if (name or place in unread) and marks_totals(cell, name):
+                raise ValueError(
+                    f"Row {number}, column {quote(header.cells[place] or place + 1)}: "
+                    f"{quote(cell)} marks a row of totals, not a family: delete the row."
+                )
+            if place in strange and _filled(cell) and may_matter(cell):
+                heading = strange.pop(place)
+                questions.append(
+                    f"{quote(heading)} is not read, and may bear on the plan: row {number} has "
+                    f"{quote(cell)}. To leave it out, give {_flag(heading, _IGNORE)}. To read it, "
+                    "put a column of ours in place of ignore, or add it into one."
+                )
         yield number, {name: cell for name, cell in zip(header.names, row, strict=False) if name}
+    if questions:
+        raise ValueError("\n".join(questions))
 
 
 def _filled(cell: object) -> bool:
