@@ -69,7 +69,7 @@ def test_nothing_in_panchayat_is_public_by_accident():
     }
 
 
-INNER_LAYERS = ("migrations", "worlds", "replies", "core")
+INNER_LAYERS = ("migrations", "worlds", "task_files", "replies", "core")
 
 
 @pytest.mark.parametrize("layer", INNER_LAYERS)

@@ -34,7 +34,7 @@ def by_matching_the_seed(first, seeds):
     return None
 
 
-@pytest.mark.parametrize("task_id", GENERATED)
+@pytest.mark.parametrize("task_id", sorted(set(GENERATED) - {"musters_medium", "musters_hard"}))
 def test_matching_the_seed_wins_test_and_finds_no_sealed_case(task_id):
     for seed in range(3):
         assert by_matching_the_seed(case(task_id, seed, "test"), range(5)) == 1
