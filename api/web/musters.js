@@ -184,7 +184,7 @@ function stories(context, looks) {
   const { rings, accused } = frame.grade.breakdown;
   const rows = (key, summary, source) =>
     lazyFoldable(view, key, summary, () => register(context, source, (view[`${key} rows`] ??= {}), looks));
-  const story = ({ kind, mate, people, how, trace, lines, evidence, wages, found_wages: found }) =>
+  const story = ({ kind, mates, people, how, trace, lines, evidence, wages, found_wages: found }) =>
     html(
       "article",
       { class: "register", "data-kind": kind },
@@ -195,7 +195,7 @@ function stories(context, looks) {
         chip(`${rupees(found)} of ${rupees(wages)} found`, found === wages ? "good" : found ? "warn" : "bad"),
       ),
       html("p", {}, `${how} ${trace}`),
-      html("p", { class: "muted" }, `${count(lines.length, "false line")}, in the name of ${few(people)}. The first is under the mate ${mate}.`),
+      html("p", { class: "muted" }, `${count(lines.length, "false line")}, in the name of ${few(people)}, under ${few(mates)}.`),
       rows(`evidence ${kind}`, "The rows that gave it away", evidence),
       rows(`lines ${kind}`, "Its false lines", linesAmong(frame.observation, lines)),
     );

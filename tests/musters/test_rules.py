@@ -3,12 +3,14 @@
 import csv
 import io
 import pickle
+import re
 import subprocess
 import sys
 
 import pytest
 
 import panchayat
+from environment.core.policies import make_policy, shown
 from environment.worlds.musters.schema import tables_at
 from tests.playing import scores, start
 from tests.serving import ROOT
@@ -133,6 +135,15 @@ def test_level_0_fits_a_small_model_and_needs_reading():
     for lines in ("SELECT line_id FROM muster_lines", "SELECT max(line_id) FROM muster_lines"):
         blind = scores("musters_easy", lambda _, sql=lines: {"report": sql}, 100, **level)
         assert sum(score >= 0.9 for score in blind) <= 20
+
+
+def test_reference_reads_level_0_without_sql_and_shows_its_working():
+    for seed in range(40):
+        first = start("musters_easy", seed, options={"level": 0})
+        action = make_policy("reference", first)(shown(first))
+        assert action == {"report": lines_of(first)[0], "finalize": True}
+        working = first.rules.working(shown(first), action)
+        assert sorted(map(int, re.findall(r"\b1\d{4}\b", working))) == action["report"]
 
 
 def test_an_episode_pickles_and_a_groups_rollouts_share_one_database():

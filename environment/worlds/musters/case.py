@@ -13,7 +13,7 @@ from environment.worlds.musters.rings.kind import Kind
 class Ring(NamedTuple):
     kind: type[Kind]
     lines: tuple[int, ...]
-    mate: str
+    mates: tuple[str, ...]
     people: tuple[str, ...]
 
 

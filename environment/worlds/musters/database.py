@@ -21,7 +21,7 @@ from environment.worlds.musters.schema import TABLES, tables_at
 
 _INDEXED = {"muster_lines": ("muster_id", "worker_id"), "workers": ("card_id",)}
 _LEAST_BUDGET, _BUDGET_A_LINE = 2_000_000, 300
-_SANDBOXES, _REMEMBERED = 4, 64
+_SANDBOXES, _REMEMBERED = 8, 64
 
 
 class QueryError(ValueError):
@@ -100,7 +100,8 @@ class _Sandbox:
             command = [sys.executable, "-I", "-S", sandbox.__file__]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, answers = self._process.stdin, self._process.stdout
-        assert requests is not None and answers is not None  # noqa: PT018
+        assert requests is not None
+        assert answers is not None
         try:
             requests.write(marshal.dumps((b"" if image is self._image else image, *request)))
             requests.flush()

@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Sequence
-from itertools import count
+from itertools import chain, count
 
 from environment.core.streams import CaseKey
 from environment.worlds.musters.case import Case, Ring
@@ -36,6 +36,8 @@ def generate(options: MustersOptions, key: CaseKey) -> Case:
         if 0 < false < _MOST_FALSE * sum(line.wage for g in season.gangs for line in g.lines):
             break
     excuses = _add_look_alikes(season, kinds)
+    for line in chain(*planted.values()):
+        excuses.pop(line, None)
     season.run_morning_errands()
     rows = write_up(season, dice)
     lines = sorted((line for gang in season.gangs for line in gang.lines), key=lambda x: x.id)
@@ -98,4 +100,5 @@ def _size(season: Season) -> int:
 def _ring(kind: type[Kind], lines: list[Line]) -> Ring:
     lines = sorted(lines, key=lambda line: line.id)
     people = tuple(dict.fromkeys(line.worker.name for line in lines))
-    return Ring(kind, tuple(line.id for line in lines), lines[0].muster.mate.name, people)
+    mates = tuple(dict.fromkeys(line.muster.mate.name for line in lines))
+    return Ring(kind, tuple(line.id for line in lines), mates, people)

@@ -81,7 +81,7 @@ def _wages_reported(state: MustersState) -> tuple[int, int]:
 def _story(state: MustersState, ring: Ring) -> Json:
     return {
         "kind": ring.kind.name,
-        "mate": ring.mate,
+        "mates": ring.mates,
         "people": ring.people,
         "how": ring.kind.how,
         "trace": ring.kind.trace,

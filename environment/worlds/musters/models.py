@@ -79,6 +79,7 @@ class ShownTable(Reply):
     row: str = Field(description="What one row is.")
     rows: int
     columns: list[ShownColumn]
+    csv: str = Field(description="The table itself, in a case so small that it needs no query.")
 
 
 class ShownResult(Reply):

@@ -36,7 +36,7 @@ _SPELLINGS = (
     ("iah", "yya"), ("mma", "vva"), ("th", "t"), ("sh", "s"), ("oo", "u"), ("ee", "i"),
     ("ll", "l"), ("lu", "loo"), ("ul", "ool"), ("ar", "er"), ("al", "aal"), ("ya", "yya"),
 )  # fmt: skip
-_KEPT = 3
+KEPT_LETTERS = 3
 
 
 def given_name(dice: Dice, is_woman: bool) -> str:
@@ -44,7 +44,7 @@ def given_name(dice: Dice, is_woman: bool) -> str:
 
 
 def respelt(dice: Dice, name: str) -> str:
-    start, rest = name[:_KEPT], name[_KEPT:]
+    start, rest = name[:KEPT_LETTERS], name[KEPT_LETTERS:]
     others = [start + rest.replace(usual, other) for usual, other in _SPELLINGS if usual in rest]
     return dice.choice(others) if others else name
 

@@ -1,4 +1,4 @@
-"""Scripted auditors. Each is handed observations and nothing else, and works through SQL."""
+"""Scripted auditors. Each is handed observations and nothing else."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -8,10 +8,10 @@ from environment.core.streams import Stream
 from environment.worlds.musters.models import MustersObservation
 from environment.worlds.musters.rings import KINDS, absentees, cards, ghosts, works
 from environment.worlds.musters.rings.kind import Kind
+from environment.worlds.musters.working import STATEMENTS, read_deaths
 
 # The checks that every audit manual lists.
 _MANUAL = (absentees.Dead, ghosts.TwoSites, cards.SharedAccount, works.ClosedWork)
-_STATEMENTS = {kind: " ".join(kind.detector.split()) for kind in KINDS}
 
 
 def noop(_: MustersObservation) -> Json:
@@ -25,24 +25,20 @@ def lottery(stream: Stream, _: MustersObservation) -> Json:
 
 
 def run_checks(kinds: Sequence[type[Kind]], seen: MustersObservation) -> Json:
-    """Report what each kind's detector finds, one to a step."""
+    """Report what each kind's detector finds, one to a step, unless all can be read at once."""
+    if seen.tables[0].csv:
+        lines = [line for reading in read_deaths(seen) for line in reading.false_lines]
+        return {"report": sorted(lines), "finalize": True}
     left = [kind for kind in kinds if kind.detail <= seen.detail][seen.reports_sent :]
     if not left:
         return noop(seen)
-    return {"report": _STATEMENTS[left[0]]} | ({"finalize": True} if len(left) == 1 else {})
-
-
-def working(action: Json) -> str:
-    """What a detector looks for. It says nothing of what this case holds."""
-    for kind, statement in _STATEMENTS.items():
-        if action.get("report") == statement:
-            return f"One fraud to test for: {kind.how} The trace would be this: {kind.trace}"
-    return ""
+    return {"report": STATEMENTS[left[0]]} | ({"finalize": True} if len(left) == 1 else {})
 
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {
     "noop": lambda _: noop,
     "random": lambda stream: partial(lottery, stream),
     "greedy": lambda _: partial(run_checks, _MANUAL),
-    "reference": lambda _: partial(run_checks, KINDS),
+    # The checks that may catch an honest line go first, so that stopping early never pays.
+    "reference": lambda _: partial(run_checks, KINDS[::-1]),
 }

@@ -11,6 +11,7 @@ from environment.core.tools import Tool
 from environment.worlds.musters import generator, grader, moves, policies, views
 from environment.worlds.musters.models import MustersAction, MustersObservation, MustersOptions
 from environment.worlds.musters.moves import MustersState
+from environment.worlds.musters.working import working
 
 # Even the least case counts as heavy work on a server, since any query may take long.
 _BYTES_A_CASE, _BYTES_A_CARD_WEEK = 300_000, 110
@@ -87,7 +88,7 @@ class MustersRules(Rules[MustersOptions, MustersState, MustersAction]):
         return grader.costs(grade)
 
     def working(self, observation: MustersObservation, action: Json) -> str:
-        return policies.working(action)
+        return working(observation, action)
 
     def oracle(self, state: MustersState) -> Json:
         false = state.case.false_lines

@@ -52,9 +52,10 @@ class _Run:
     def __init__(self, budget: int, builtins: sqlite3.Connection) -> None:
         self.budget, self.builtins = budget, builtins
         self.refusal = ""
+        self.tables = {"sqlite_master"}
 
     def guard(self, database: sqlite3.Connection) -> None:
-        self.tables = {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
+        self.tables |= {name for (name,) in database.execute("SELECT name FROM sqlite_master")}
         database.executescript("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON")
         database.text_factory = partial(bytes.decode, errors="replace")
         for limit, value in _LIMITS.items():
@@ -79,7 +80,7 @@ class _Run:
                 return sqlite3.SQLITE_OK
             self.refusal = f"There is no {name}() here, only {', '.join(sorted(_FUNCTIONS))}."
         elif action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_RECURSIVE) or (
-            action == sqlite3.SQLITE_READ and (not name or table in {*self.tables, "sqlite_master"})
+            action == sqlite3.SQLITE_READ and (not name or table in self.tables)
         ):
             return sqlite3.SQLITE_OK
         else:

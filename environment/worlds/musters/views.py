@@ -61,6 +61,7 @@ def how_to_act(state: MustersState, tools: bool) -> str:
 
 def observe(state: MustersState) -> Json:
     case = state.case
+    texts = case.database.as_csv() if _is_small(case) else {}
     return {
         "message": "\n".join([_briefing(case), _standing(state)]),
         "detail": case.options.detail,
@@ -70,6 +71,7 @@ def observe(state: MustersState) -> Json:
                 "row": table.row,
                 "rows": case.database.sizes[table.name],
                 "columns": [{"name": c.name, "meaning": c.meaning} for c in table.columns],
+                "csv": texts.get(table.name, ""),
             }
             for table in case.database.tables
         ],

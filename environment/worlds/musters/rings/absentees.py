@@ -10,7 +10,7 @@ from environment.worlds.musters.records import CashPoint, Line, Notice, Worker
 from environment.worlds.musters.rings import evidence
 from environment.worlds.musters.rings.kind import Kind, claim_people
 
-_AGE_ERROR, _SAFE_AGE_GAP = 3, 10
+AGE_ERROR, _SAFE_AGE_GAP = 3, 10
 
 
 def linked(register: str) -> str:
@@ -21,7 +21,7 @@ def linked(register: str) -> str:
           FROM workers JOIN job_cards USING (card_id)),
         linked AS MATERIALIZED (
           SELECT worker_id, r.* FROM {register} r JOIN people p USING (hamlet)
-          WHERE abs(r.age - p.age) <= {_AGE_ERROR} AND instr(' ' || r.name, given))"""
+          WHERE abs(r.age - p.age) <= {AGE_ERROR} AND instr(' ' || r.name, given))"""
 
 
 def _present_while_drawing(where: str) -> str:
@@ -124,7 +124,7 @@ class _OnRecord(Kind):
     ) -> None:
         dice = self.dice
         name = names.as_another_office_writes(dice, house or like.house, like.given)
-        age += dice.between(-_AGE_ERROR, _AGE_ERROR)
+        age += dice.between(-AGE_ERROR, AGE_ERROR)
         written = (
             names.as_another_office_writes(dice, *kin.split()[:2]) if dice.chance(0.6) else None
         )
