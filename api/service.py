@@ -21,7 +21,7 @@ class Service:
         self.metrics = Metrics()
         # Two queues, so that an episode under way never waits behind resets and rollouts.
         # Each has several threads, so that one slow piece of work holds up no other.
-        self.step_queue, self.job_queue = WorkQueue("steps", 8), WorkQueue("jobs", 3)
+        self.step_queue, self.job_queue = WorkQueue("steps", 8), WorkQueue("jobs", 2)
         limits = Limits(settings.max_sessions, settings.max_session_bytes, settings.session_ttl)
         # A socket's own session ends with the socket, so no other process can ever want it.
         self.local: Store = MemoryStore(limits)
