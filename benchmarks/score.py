@@ -20,7 +20,12 @@ REPLIES, GROUP, ROUNDS = 4096, 8, 3
 
 def measure() -> list[Result]:
     rounds = []
-    with checkout(LAST_RELEASE) as folder, _player(folder) as released, started("ours") as server:
+    with (
+        checkout(LAST_RELEASE) as folder,
+        _player(folder) as released,
+        started("ours") as first,
+        started("ours") as second,  # With a cache of its own.
+    ):
         for number in range(1 + ROUNDS):
             # New seeds, so that no case is in a cache. The first round only warms up.
             batch = list(_batch(number * REPLIES, REPLIES if number else 64))
@@ -30,19 +35,22 @@ def measure() -> list[Result]:
             scores = [panchayat.score(row, reply) for row, reply in batch]
             ours = process_time() - began
 
-            body = {"episodes": [row | {"actions": [reply]} for row, reply in batch]}
-            began = server.cpu_seconds()
-            url = f"http://127.0.0.1:{server.port}/grader/batch"
-            grades = httpx.post(url, json=body, timeout=300, trust_env=False).json()["grades"]
-            rounds.append((before, ours, server.cpu_seconds() - began))
-            assert [grade["total_reward"] for grade in grades] == scores
-    before, ours, route = (median(s) * 1000 / REPLIES for s in zip(*rounds[1:], strict=True))
+            episodes = [row | {"actions": [reply]} for row, reply in batch]
+            routes = []
+            for server, brief in ((first, True), (second, False)):
+                url, began = f"http://127.0.0.1:{server.port}/grader/batch", server.cpu_seconds()
+                body = {"episodes": episodes, "brief": brief}
+                grades = httpx.post(url, json=body, timeout=300, trust_env=False).json()["grades"]
+                routes.append(server.cpu_seconds() - began)
+                assert [grade["total_reward"] for grade in grades] == scores
+            rounds.append((before, ours, *routes))
+    before, ours, short, whole = (median(s) * 1000 / REPLIES for s in zip(*rounds[1:], strict=True))
     what = f"`score` on {REPLIES:,} replies to `hard` in groups of {GROUP}"
+    against = f"against a reset and a step at {LAST_RELEASE}"
     return [
-        Result.ratio(
-            f"{what}, against a reset and a step at {LAST_RELEASE}", ours, before, "ms", 0.6
-        ),
-        Result.ratio("The same by `/grader/batch`, against `score`", route, ours, "ms", 1.5),
+        Result.ratio(f"{what}, {against}", ours, before, "ms", 0.6),
+        Result.ratio("The same by `/grader/batch`, against `score`", whole, ours, "ms", 1.5),
+        Result.ratio("The same with `brief`", short, ours, "ms", 1.5),
     ]
 
 

@@ -1,7 +1,8 @@
 """Sampling and learning for a small Llama on one CPU core, for train_small_model.py.
 
-A prompt and all its replies lie in one sequence, so the prompt is computed once. Each token has an
-owner, and sees the earlier tokens of the prompt and of its own reply.
+A reply is a fixed number of words from a short list, each of them one token. A prompt and all its
+replies lie in one sequence, so the prompt is computed once: first the prompt, then every reply's
+first word, then every second word, and so on.
 """
 
 from typing import NamedTuple
@@ -10,22 +11,15 @@ import torch
 from transformers import AttentionInterface, AutoModelForCausalLM, AutoTokenizer, DynamicCache
 
 TRAINED_LAYERS = 12  # The last of them.
-REPLY_TOKENS = 60
-# Owners, beside the numbers of the replies.
-PROMPT, PADDING = -1, -2
-# A sampled token that was likelier than this has almost no gradient, so it is left out of the loss.
-CERTAIN = 0.99
 
 
-class Group(NamedTuple):
-    """One sequence. `hidden` is the output of the frozen layers, which never changes."""
+class Groups(NamedTuple):
+    """Replies to prompts of one length. The tensors' axes begin with prompt, reply and place."""
 
-    replies: list[str]
+    words: torch.Tensor
+    allowed: torch.Tensor
+    # The output of the frozen layers for each sequence, which learning can use again.
     hidden: torch.Tensor
-    owners: torch.Tensor
-    positions: torch.Tensor
-    # A row for each token to learn from: the place that predicts it, its reply and the token.
-    choices: torch.Tensor
 
 
 def attend(module, query, key, value, attention_mask, scaling, **_):
@@ -39,103 +33,67 @@ def attend(module, query, key, value, attention_mask, scaling, **_):
 AttentionInterface.register("shared_keys", attend)
 
 
-def visible(owners, newest):
-    """What each of the newest tokens may attend to."""
-    places = torch.arange(owners.shape[1])
-    keys, queries = owners[:, None, :], owners[:, -newest:, None]
-    earlier = places <= places[-newest:, None]
-    return (earlier & ((keys == PROMPT) | (keys == queries)))[:, None]
-
-
 class SmallModel:
-    def __init__(self, name, dtype):
-        self.tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
-        self.model = AutoModelForCausalLM.from_pretrained(
+    def __init__(self, name, words, dtype):
+        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        model = AutoModelForCausalLM.from_pretrained(
             name, dtype=dtype, attn_implementation="shared_keys"
-        )
-        self.model.requires_grad_(False)
-        layers = self.model.model.layers
+        ).requires_grad_(False)
+        self.tokens = self._encode([f" {word}" for word in words]).view(len(words))
+        self.body, layers = model.model, model.model.layers
         self.frozen, self.trained = layers[:-TRAINED_LAYERS], layers[-TRAINED_LAYERS:]
-        self.trained.requires_grad_(True)
+        self.head = model.lm_head.weight[self.tokens].float()
+        self.working = [
+            weight.requires_grad_() for weight in (self.head, *self.trained.parameters())
+        ]
         # An update is too small for 16 bits, so the optimizer works on a copy.
-        self.weights = [weight.detach().float().clone() for weight in self.trained.parameters()]
+        self.weights = [weight.detach().float().clone() for weight in self.working]
         self.optimizer = torch.optim.Adam(self.weights, betas=(0.9, 0.99), fused=True)
 
     @torch.no_grad()
-    def sample(self, chats, count, greedy=False):
-        """A group of `count` replies to each chat."""
-        prompts = self.tokenizer.apply_chat_template(
-            chats, add_generation_prompt=True, padding=True, return_tensors="pt"
-        )
-        lengths = prompts.attention_mask.sum(1, keepdim=True)
-        tokens, owners = (
-            prompts.input_ids,
-            torch.where(prompts.attention_mask == 1, PROMPT, PADDING),
-        )
-        positions = prompts.attention_mask.cumsum(1) - 1
-        ended = torch.zeros(len(chats), count, dtype=torch.bool)
-        cache, hiddens, said, choices = DynamicCache(), [], [], [[] for _ in chats]
-        for step in range(REPLY_TOKENS):
-            context = (positions[:, -tokens.shape[1] :], visible(owners, tokens.shape[1]), cache)
-            hiddens.append(self._run(self.frozen, self.model.model.embed_tokens(tokens), *context))
-            # Every reply's first token follows the prompt's last.
-            places = torch.arange(-count, 0) if step else torch.full([count], -1)
-            chances = self._logits(self._run(self.trained, hiddens[-1], *context)[:, places])
-            chances = chances.softmax(-1)
-            tokens = chances.argmax(-1) if greedy else draw(chances)
-            uncertain = chances.gather(-1, tokens[..., None])[..., 0] < CERTAIN
-            for chat, reply in (uncertain & ~ended).nonzero().tolist():
-                choices[chat].append((owners.shape[1] + places[reply], reply, tokens[chat, reply]))
-            ended |= tokens == self.tokenizer.eos_token_id
-            said.append(tokens.masked_fill(ended, self.tokenizer.eos_token_id))
-            if ended.all() or len(said) == REPLY_TOKENS:
-                break
-            owners = torch.cat([owners, torch.where(ended, PADDING, torch.arange(count))], 1)
-            positions = torch.cat([positions, (lengths + step).expand(-1, count)], 1)
-        replies = [
-            self.tokenizer.batch_decode(group, skip_special_tokens=True)
-            for group in torch.stack(said, -1)
-        ]
-        fields = (replies, torch.cat(hiddens, 1), owners, positions, map(torch.tensor, choices))
-        return [Group(*group) for group in zip(*fields, strict=True)]
+    def sample(self, prompts, count, length, allow, greedy=False):
+        """`count` replies to each prompt. `allow(words so far)` marks those that may come next."""
+        tokens, cache = self._encode(prompts), DynamicCache()
+        words = torch.empty(len(prompts), count, 0, dtype=torch.long)
+        allowed, hidden = [], []
+        for place in range(length):
+            size = cache.get_seq_length() + tokens.shape[1]
+            layout = (size - place * count, count, size, cache)
+            hidden.append(self._run(self.frozen, self.body.embed_tokens(tokens), *layout))
+            output = self._run(self.trained, hidden[-1], *layout)
+            # Every reply's first word follows the prompt's last token.
+            output = output if place else output[:, -1:].expand(-1, count, -1)
+            allowed.append(allow(words))
+            choice = self._choice(output, allowed[-1])
+            word = choice.logits.argmax(-1) if greedy else choice.sample()
+            words, tokens = torch.cat([words, word[..., None]], -1), self.tokens[word]
+        return Groups(words, torch.stack(allowed, 2), torch.cat(hidden, 1))
 
     @torch.no_grad()
-    def given(self, chat, replies):
-        """A group of replies that someone else wrote."""
-        tokens = self.tokenizer.apply_chat_template(chat, add_generation_prompt=True).input_ids
-        length = len(tokens)
-        owners, positions, choices = [PROMPT] * length, list(range(length)), []
-        for number, reply in enumerate(self.tokenizer(replies).input_ids):
-            places = [length - 1, *range(len(tokens), len(tokens) + len(reply))]
-            following = zip(places, [*reply, self.tokenizer.eos_token_id], strict=True)
-            choices += [(place, number, token) for place, token in following]
-            tokens += reply
-            owners += [number] * len(reply)
-            positions += range(length, length + len(reply))
-        tokens, owners, positions = torch.tensor([[tokens], [owners], [positions]])
-        embedded = self.model.model.embed_tokens(tokens)
-        hidden = self._run(self.frozen, embedded, positions, visible(owners, owners.shape[1]))
-        return Group(replies, hidden[0], owners[0], positions[0], torch.tensor(choices))
+    def given(self, prompts, words):
+        """Replies that someone else wrote."""
+        prompt = self._encode(prompts)
+        tokens = torch.cat([prompt, self.tokens[words[..., :-1]].mT.flatten(1)], 1)
+        layout = (prompt.shape[1], words.shape[1], tokens.shape[1])
+        hidden = self._run(self.frozen, self.body.embed_tokens(tokens), *layout)
+        return Groups(words, torch.tensor(True), hidden)
 
-    def backward(self, group, advantages, entropy_bonus=0.0):
-        """Add to the gradient: each reply is to become likelier by its advantage."""
-        if not len(group.choices):
-            return
-        kept = group.owners != PADDING
-        owners, positions = group.owners[None, kept], group.positions[None, kept]
-        mask = visible(owners, owners.shape[1])
-        output = self._run(self.trained, group.hidden[None, kept], positions, mask)[0]
-        places, replies, tokens = group.choices.T
-        log_chances = self._logits(output[kept.cumsum(0)[places] - 1]).log_softmax(-1)
-        gain = log_chances.gather(-1, tokens[:, None])[:, 0] @ advantages[replies]
-        if entropy_bonus:
-            gain = gain - entropy_bonus * (log_chances.exp() * log_chances).sum()
-        (-gain / len(advantages)).backward()
+    def choices(self, groups):
+        """The model's distribution over the words, at each place of each reply."""
+        _, count, length = groups.words.shape
+        size = groups.hidden.shape[1]
+        start = size - count * (length - 1)
+        output = self._run(self.trained, groups.hidden, start, count, size)
+        output = output[:, [start - 1] * count + list(range(start, size))]
+        return self._choice(output.unflatten(1, (length, count)).transpose(1, 2), groups.allowed)
 
-    def update(self, learning_rate):
-        for weight, working in zip(self.weights, self.trained.parameters(), strict=True):
-            weight.grad = None if working.grad is None else working.grad.float()
-            working.grad = None
+    def learn(self, groups, advantages, learning_rate, entropy_bonus=0.0):
+        """One update, which makes each reply likelier by its advantage."""
+        choices = self.choices(groups)
+        gain = choices.log_prob(groups.words).sum(-1) * advantages
+        (-gain - entropy_bonus * choices.entropy().sum(-1)).mean().backward()
+        for weight, working in zip(self.weights, self.working, strict=True):
+            weight.grad, working.grad = working.grad.float(), None
         torch.nn.utils.clip_grad_norm_(self.weights, 1.0)
         self.optimizer.param_groups[0]["lr"] = learning_rate
         self.optimizer.step()
@@ -152,21 +110,25 @@ class SmallModel:
 
     @torch.no_grad()
     def _copy_weights(self):
-        for weight, working in zip(self.weights, self.trained.parameters(), strict=True):
+        for weight, working in zip(self.weights, self.working, strict=True):
             working.copy_(weight)
 
-    def _run(self, layers, hidden, positions, mask, cache=None):
-        rotation = self.model.model.rotary_emb(hidden, positions)
-        mask = torch.where(mask, 0, -torch.inf).to(hidden.dtype)
+    def _encode(self, texts):
+        return torch.tensor(self.tokenizer(texts).input_ids)
+
+    def _run(self, layers, hidden, start, count, size, cache=None):
+        """`hidden` is the end of a sequence of `size`, whose `count` replies begin at `start`."""
+        places = torch.arange(size)
+        in_prompt, reply = places < start, (places - start) % count
+        positions = torch.where(in_prompt, places, start + (places - start) // count)
+        newest = slice(size - hidden.shape[1], size)
+        visible = (places <= places[newest, None]) & (in_prompt | (reply == reply[newest, None]))
+        mask = torch.where(visible, 0, -torch.inf).to(hidden.dtype)
+        rotation = self.body.rotary_emb(hidden, positions[None, newest])
         for layer in layers:
             hidden = layer(hidden, attention_mask=mask, position_embeddings=rotation, cache=cache)
         return hidden
 
-    def _logits(self, hidden):
-        return self.model.lm_head(self.model.model.norm(hidden)).float()
-
-
-def draw(chances):
-    """As torch.multinomial, which is slow on a CPU."""
-    totals = chances.cumsum(-1)
-    return torch.searchsorted(totals, torch.rand_like(totals[..., :1]) * totals[..., -1:])[..., 0]
+    def _choice(self, output, allowed):
+        logits = self.body.norm(output).float() @ self.head.T
+        return torch.distributions.Categorical(logits=logits.masked_fill(~allowed, -torch.inf))

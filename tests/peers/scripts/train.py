@@ -12,7 +12,9 @@ from unittest.mock import patch
 import numpy as np
 import torch
 from omegaconf import OmegaConf
+from small_model import SmallModel
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from train_small_model import WORDS, case, play
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 from transformers.utils import get_json_schema
 from verl import DataProto
@@ -41,7 +43,7 @@ def tiny_model(replies):
     )
     tokenizer.eos_token = tokenizer.pad_token = "<|im_end|>"
     tokenizer.chat_template = CHAT_ML
-    tokenizer.add_tokens(replies)
+    tokenizer.add_tokens([*replies, *(f" {word}" for word in [*WORDS, 1, 2, 3])])
     said, end = tokenizer.convert_tokens_to_ids(replies), tokenizer.eos_token_id
     sizes = {"hidden_size": 16, "intermediate_size": 16, "num_hidden_layers": 2}
     sizes |= {"num_attention_heads": 2, "num_key_value_heads": 1, "vocab_size": len(tokenizer)}
@@ -91,26 +93,22 @@ def small_model(out, stop_at=None):
     return {"played": played, "weights": [weight.sum().item() for weight in weights]}
 
 
-def shared_prompt_error():
-    """How far a group's gradient is from that of its replies, each run alone by transformers."""
-    from small_model import SmallModel
-
-    ours, plain = SmallModel("tiny", torch.float32), LlamaForCausalLM.from_pretrained("tiny")
-    chats = [[{"role": "user", "content": text}] for text in ("Go.", "A longer one, for padding.")]
-    group, advantages = ours.sample(chats, 3)[0], torch.tensor([1.0, -2.0, 0.5])
-    ours.backward(group, advantages)
-    prompt = ours.tokenizer.apply_chat_template(chats[0], add_generation_prompt=True).input_ids
-    for reply, advantage in zip(group.replies, advantages, strict=True):
-        log_chances = plain(torch.tensor([prompt])).logits[0, -1].log_softmax(-1)
-        (-advantage * log_chances[ours.tokenizer.convert_tokens_to_ids(reply)] / 3).backward()
-    texts = ["claim one", "a minutes paper, and a claim"]
-    ours.backward(ours.given(chats[0], texts), torch.ones(2))
-    for reply in ours.tokenizer(texts).input_ids:
-        tokens = torch.tensor([*prompt, *reply, ours.tokenizer.eos_token_id])
-        log_chances = plain(tokens[None, :-1]).logits[0].log_softmax(-1)
-        (-log_chances.gather(-1, tokens[1:, None])[len(prompt) - 1 :].sum() / 2).backward()
-    pairs = zip(ours.trained.parameters(), plain.model.layers.parameters(), strict=True)
-    return max(((one.grad - other.grad).norm() / other.grad.norm()).item() for one, other in pairs)
+def shared_prompt_errors():
+    """How far the chances of a group's words are from those of each reply alone in transformers."""
+    with patch("small_model.TRAINED_LAYERS", 1):
+        ours = SmallModel("tiny", WORDS, torch.float32)
+    plain = LlamaForCausalLM.from_pretrained("tiny")
+    for model in (ours.body, plain.model):  # So that what a token attends to matters.
+        for name, weight in model.layers.named_parameters():
+            weight.data *= 30 if "self_attn" in name else 1
+    cases = [case("train", seed) for seed in range(2)]
+    prompts, (sampled, _) = [each.prompt() for each in cases], play(ours, cases, 3)
+    given = ours.given(prompts, sampled.words)._replace(allowed=sampled.allowed)
+    starts = torch.tensor(ours.tokenizer(prompts).input_ids)[:, None].expand(-1, 3, -1)
+    alone = torch.cat([starts, ours.tokens[sampled.words]], -1).flatten(0, 1)
+    logits = plain(alone).logits[:, starts.shape[-1] - 1 : -1, ours.tokens].unflatten(0, (2, 3))
+    expected = logits.masked_fill(~sampled.allowed, -torch.inf).softmax(-1)
+    return [(ours.choices(each).probs - expected).abs().max().item() for each in (sampled, given)]
 
 
 def verl(tokenizer):
@@ -129,10 +127,9 @@ def verl(tokenizer):
 
 
 torch.set_num_threads(1)
-sys.path.insert(0, "examples")
 tokenizer = tiny_model(JOB["replies"])
 found = {name: grpo(command) for name, command in JOB["grpo"].items()}
-found["verl"], found["shared_prompt_error"] = verl(tokenizer), shared_prompt_error()
-found["whole"], found["stopped"] = small_model("whole"), small_model("resumed", stop_at=70)
+found["verl"], found["shared_prompt_errors"] = verl(tokenizer), shared_prompt_errors()
+found["whole"], found["stopped"] = small_model("whole"), small_model("resumed", stop_at=51 * 64)
 found["resumed"] = small_model("resumed")
 Path("found.json").write_text(json.dumps(found))
