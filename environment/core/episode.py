@@ -147,11 +147,12 @@ class Episode:
 
     def final_reward(self) -> float:
         """All that the episode pays if it ends here."""
-        return self._final_reward(self.final_grade())
+        return self._final_reward(self.rules.bare_grade(self.state))
 
     def final_grade_json(self, *, brief: bool = False) -> Json:
         """With the reward of a mode that pays something else and, unless `brief`, the reasons."""
-        grade, mode = self.final_grade(), self.params.reward_mode
+        grade = self.rules.bare_grade(self.state) if brief else self.final_grade()
+        mode = self.params.reward_mode
         fields: Json = {"total_reward": grade.total, "success": self._succeeded(grade)}
         if mode in ("unclipped", "shaped"):
             fields[f"{mode}_reward"] = self._final_reward(grade)

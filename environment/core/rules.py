@@ -106,6 +106,10 @@ class Rules(ABC, Generic[OptionsT, StateT, ActionT]):
     def grade(self, state: StateT, done: bool) -> Grade:
         """The final grade or, until `done`, the grade of what can't be taken back."""
 
+    def bare_grade(self, state: StateT) -> Grade:
+        """The final grade for a reward alone. It may leave out a breakdown that is slow to make."""
+        return self.grade(state, True)
+
     def may_succeed(self, state: StateT, grade: Grade) -> bool:
         """What success needs besides a score at the task's threshold."""
         return True

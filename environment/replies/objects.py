@@ -17,6 +17,7 @@ from environment.replies.families import FAMILIES
 # A brace, and then its end, a comment, a quoted key or a bare one.
 OPENING = re.compile(r"""\{\s*+(?:["'“}#]|\\"|/[/*]|[^\W\d]\w*+\s*+:|\Z)""")
 _QUOTE = "|".join(family.quote for family in FAMILIES if family.quote)
+# `plain` is JSON already. It runs on over simple strings, so a long list of ids is one token.
 _TOKEN = re.compile(
     rf"""\s*+
     (?: (?P<comment> (?://|\#)[^\n]*+ | /\*.*?(?:\*/|\Z) )
@@ -25,7 +26,7 @@ _TOKEN = re.compile(
       | (?P<key> [^\W\d]\w*+ ) (?=\s*+[:=])
       | (?P<open> [{{\[(] ) | (?P<close> [}}\])] )
       | (?P<word> (?:[Tt]rue|[Ff]alse|null|None|NaN|-?Infinity)\b )
-      | (?P<plain> (?:[-+\d.,:\ ]++|(?<=\d)[eE])++ | = ) )""",
+      | (?P<plain> (?:[-+\d.,:\ ]++|(?<=\d)[eE]|"\w*+")++ | = ) )""",
     re.VERBOSE | re.DOTALL,
 )
 _AS_JSON = {"True": "true", "False": "false", "None": "null", "(": "[", ")": "]", "=": ":"}

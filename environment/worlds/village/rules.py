@@ -116,7 +116,7 @@ class AllocationRules(Rules[OptionsT, StateT, VillageAction]):
         return not grader.left_undone(self.allocation(state), self.least_share)
 
     def partial_credit(self, state: StateT) -> float:
-        return grader.partial_credit(self.grade(state, True)) if self.allocation(state).tried else 0
+        return grader.partial_credit(self.bare_grade(state)) if self.allocation(state).tried else 0
 
     def explain(self, state: StateT, grade: Grade) -> list[Reason]:
         return grader.explain(self.allocation(state), grade, self.least_share)
@@ -215,6 +215,9 @@ class VillageRules(AllocationRules[VillageOptions, VillageState]):
 
     def grade(self, state: VillageState, done: bool) -> Grade:
         return grader.grade(state, done)
+
+    def bare_grade(self, state: VillageState) -> Grade:
+        return self.grade(state, False)  # The end changes no score here.
 
     def working(self, observation: VillageObservation, action: Json) -> str:
         return working.of_village(observation, action)
