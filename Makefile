@@ -19,7 +19,9 @@ test-slow: $(VENV)/installed
 
 peers: $(PEERS)
 
+# The last release, which the benchmarks run beside this one, needs pydantic-settings.
 bench: .venv/installed .venv/peers/openenv
+	.venv/bin/pip install --quiet pydantic-settings==2.16.4
 	.venv/bin/python -m benchmarks
 
 lint: .venv/linters
