@@ -113,6 +113,11 @@ class TestHard:
         assert all(end.done for end in ends)
         assert fmean(end.final_grade().total for end in ends) < 0.05
 
+    def test_a_copied_roll_erases_no_line_whose_receipt_a_ring_quotes(self):
+        case = hard(132).state.case
+        [ring] = [ring for ring in case.rings if ring.kind.name == "borrowed receipts"]
+        assert set(case.database.select_ids(ring.kind.detector)) >= set(ring.lines)
+
     def test_visits_alone_find_little(self):
         """Even spent, with knowledge of the truth, on the households with the most false wages."""
         for seed in range(SEEDS):

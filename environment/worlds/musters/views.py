@@ -29,7 +29,8 @@ _JOB = (
 )
 _CUSTOMS = (
     "Work is done in the morning, until about ten, and rain shuts every site but a nursery. "
-    "Mates are paid apart. "
+    "A mate must be at the site, and is paid apart. Honest clerks sometimes share a login, open a "
+    "line early or miscopy a number. "
     "Most keep the roll in the order of the job cards. One application may cover two weeks. "
     "Some rings draw the false wages themselves, with copied fingerprints, and others take a share "
     "from a family that draws them as usual. Most see to it that the photos and the measurement "

@@ -59,7 +59,8 @@ class CopiedRolls(_FalseWork):
         return []
 
     def _source_for(self, muster: Muster, sources: list[Muster]) -> list[Muster]:
-        """Those that put nobody at two sites, on a shut day, or far past a family's 100 days."""
+        """Those that put nobody at two sites or on a shut day, and erase no quoted receipt."""
+        is_quoted = any(line.receipt_of in muster.lines for line in self.gang.lines)
         busy = {
             line.worker
             for other in self.season.musters_in(muster.week)
@@ -69,7 +70,8 @@ class CopiedRolls(_FalseWork):
         return [
             source
             for source in self.dice.shuffled(sources)
-            if not source.open_days & ~muster.open_days
+            if not is_quoted
+            and not source.open_days & ~muster.open_days
             and busy.isdisjoint(line.worker for line in source.lines)
         ]
 
