@@ -16,12 +16,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
-from environment.core.actions import lost_turn
-from environment.core.tools import OBSERVE
 from panchayat import PanchayatError, ResetParams, connect, instructions, make, score
 from panchayat.worlds import Tool, World, installed
 
-_FREE_OBSERVES = 3
+_OBSERVE, _FREE_OBSERVES = "observe", 3
 _OVER = "The episode is over. Call no more tools."
 # The wording of an opening changes between releases, but not its last line.
 _END_OF_AN_OPENING = re.compile(r"^Steps left: \d+\.", re.MULTILINE)
@@ -157,13 +155,13 @@ class _WorldEnv:
         if self._done:
             return _OVER
         try:
-            if tool_name != OBSERVE:
+            if tool_name != _OBSERVE:
                 step = self._env.step(self._world.action_of(tool_name, arguments))
             elif self._observed < _FREE_OBSERVES:
                 self._observed += 1
                 return self._env.observe()
             else:
-                step = self._env.step(lost_turn(f"You have used up {OBSERVE}."))
+                step = self._env.step({"lost_turn": f"You have used up {_OBSERVE}."})
         except PanchayatError as error:
             # TRL shows a tool's error to the model and goes on, so an outage would be its fault.
             self._failure = error
@@ -212,7 +210,7 @@ def _method(world: World, tool: Tool) -> Callable[..., str]:
 
 def _class_for(world: World) -> type[_WorldEnv]:
     limit = f" You may call it {_FREE_OBSERVES} times. After that, a call costs a step."
-    observe = Tool(OBSERVE, world.tool_definitions[0]["description"] + limit, fields=())
+    observe = Tool(_OBSERVE, world.tool_definitions[0]["description"] + limit, fields=())
     members = {tool.name: _method(world, tool) for tool in (observe, *world.tools)}
     described = {"__module__": __name__, "__doc__": f"{world.description}\n\n{_WorldEnv.__doc__}"}
     return type(
