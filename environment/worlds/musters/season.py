@@ -121,7 +121,7 @@ class Season:
         account = self.new_account(opened_on, bank)
         worker = Worker(card, house, given, kin, is_woman, age, signs, bank, account, opened_on)
         card.members.append(worker)
-        self.called[card.hamlet, given[:3]].append(worker)
+        self.called[card.hamlet, given[: names.KEPT_LETTERS]].append(worker)
         return worker
 
     def new_survey_no(self) -> int:

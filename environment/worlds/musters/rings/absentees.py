@@ -1,7 +1,7 @@
 """People whom another office, or a far-off bank agent, knew to be somewhere else."""
 
 from abc import abstractmethod
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import ClassVar
 
 from environment.worlds.musters import names
@@ -136,8 +136,9 @@ class _OnRecord(Kind):
         return self._namesakes(worker.given, worker.age, worker.card.hamlet) == 1
 
     def _namesakes(self, given: str, age: int, hamlet: str) -> int:
-        others = self.season.called[hamlet, given[:3]]
-        return sum(abs(other.age - age) < _SAFE_AGE_GAP for other in others)
+        """None, one, or two for any more."""
+        others = self.season.called[hamlet, given[: names.KEPT_LETTERS]]
+        return sum(islice((1 for other in others if abs(other.age - age) < _SAFE_AGE_GAP), 2))
 
 
 class Dead(_OnRecord):
