@@ -20,6 +20,7 @@ async def invite(call: Call) -> Json:
     Form.read(await call.json())
     session = await call.session()
     has_files = await session.read(lambda episode: bool(episode.files()))
+    await call.keep_to_cookie()  # Or its final grade would tell the rest of a group the answer.
     address = f"{call.base_url}/agent/{await session.agent_secret()}"
     return {"mcp_url": f"{address}/mcp"} | ({"files_url": f"{address}/files"} if has_files else {})
 

@@ -71,17 +71,24 @@ class Call:
     async def reset(
         self, params: ResetParams, world: World | None, render: Callable[[Episode], Json]
     ) -> Json:
-        """An unnamed reset gets a session of its own, and parks the one before from its address."""
+        """An unnamed reset gets a session of its own, and parks the caller's one before."""
         if named := self.named_session:
             return await self._handle(named, world).reset(params, render)
-        store, own = self.service.shared, self._cookie or new_session_id()
-        if (earlier := await store.follow(self._address_link)) != own:
-            await park(store, earlier)
+        store, own = self.service.shared, new_session_id()
+        earlier = await store.follow(self._address_link)
+        for session_id in {earlier, self._cookie}:
+            await park(store, session_id)
         reply = await self._handle(own, world).reset(params, render)
-        if (rival := await store.link(self._address_link, own)) not in (earlier, own):
+        if (rival := await store.link(self._address_link, own)) != earlier:
             await park(store, rival)
         self._new_cookie = own
         return reply
+
+    async def keep_to_cookie(self) -> None:
+        """If the caller has a cookie, others at its address no longer reach that session."""
+        store = self.service.shared
+        if self._cookie and await store.follow(self._address_link) == self._cookie:
+            await store.link(self._address_link, new_session_id())
 
     @property
     def idempotency_key(self) -> str:

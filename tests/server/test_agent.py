@@ -73,13 +73,24 @@ def test_its_secret_opens_nothing_else(trainer, agent):
 
 def test_an_agent_at_an_unnamed_trainers_address_cannot_grade_or_close_the_episode(server):
     with server.http() as trainer, server.http() as agent:
-        trainer.post("/reset")
+        cookie = dict(trainer.post("/reset").cookies)
+        trainer.cookies.clear()  # As with curl.
         url = trainer.post("/agent").json()["mcp_url"]
+        trainer.cookies.update(cookie)
         for refused in (agent.get("/grade"), agent.post("/fork"), agent.delete("/session")):
             assert refusal(refused) == (403, "agent_at_work")
         assert trainer.get("/grade").is_success
         rpc(agent, url, name="allocate", arguments={"finalize": True})
         assert agent.get("/grade").is_success
+
+
+def test_a_finished_episode_tells_no_other_agent_at_its_address_the_answer(server):
+    with server.http() as trainer, server.http() as agent:
+        trainer.post("/reset")
+        url = trainer.post("/agent").json()["mcp_url"]
+        rpc(agent, url, name="allocate", arguments={"finalize": True})
+        assert refusal(agent.get("/grade")) == (400, "no_episode")
+        assert trainer.get("/grade").is_success
 
 
 def test_behind_a_proxy_the_address_is_the_proxys(http):

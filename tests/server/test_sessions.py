@@ -220,6 +220,14 @@ def test_unnamed_clients_do_not_get_each_others_episodes(server):
         assert refusal(one.get("/state")) == (400, "no_episode")
 
 
+def test_resets_that_share_a_cookie_jar_get_a_session_each(server):
+    with server.http() as http:
+        cookies = [dict(http.post("/reset", json={"seed": seed}).cookies) for seed in (1, 2)]
+        for seed, cookie in enumerate(cookies, 1):
+            http.cookies = cookie
+            assert http.get("/state").json()["replay"]["seed"] == seed
+
+
 def test_a_step_that_expects_another_episode_or_step_is_refused(server, http, session_id):
     def position(reply):
         return {"X-Episode-Position": reply.headers["X-Episode-Position"]}
