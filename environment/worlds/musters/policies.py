@@ -12,6 +12,8 @@ from environment.worlds.musters.working import STATEMENTS, read_deaths
 
 # The checks that every audit manual lists.
 _MANUAL = (absentees.Dead, ghosts.TwoSites, cards.SharedAccount, works.ClosedWork)
+# Any one check mostly finds nothing. The last step runs several, so that it is worth taking.
+_LAST_TOGETHER = 7
 
 
 def noop(_: MustersObservation) -> Json:
@@ -25,14 +27,17 @@ def lottery(stream: Stream, _: MustersObservation) -> Json:
 
 
 def run_checks(kinds: Sequence[type[Kind]], seen: MustersObservation) -> Json:
-    """Report what each kind's detector finds, one to a step, unless all can be read at once."""
+    """Report what each kind's detector finds or, if the registers are shown whole, read them."""
     if seen.tables[0].csv:
         lines = [line for reading in read_deaths(seen) for line in reading.false_lines]
         return {"report": sorted(lines), "finalize": True}
     left = [kind for kind in kinds if kind.detail <= seen.detail][seen.reports_sent :]
     if not left:
         return noop(seen)
-    return {"report": STATEMENTS[left[0]]} | ({"finalize": True} if len(left) == 1 else {})
+    if len(left) > _LAST_TOGETHER:
+        return {"report": STATEMENTS[left[0]]}
+    union = " UNION ".join(f"SELECT * FROM ({STATEMENTS[kind]})" for kind in left)
+    return {"report": union, "finalize": True}
 
 
 POLICIES: Mapping[str, Callable[[Stream], Policy]] = {

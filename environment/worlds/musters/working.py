@@ -47,7 +47,8 @@ def working(seen: MustersObservation, action: Json) -> str:
     """It states only what the observation shows, or what a check looks for."""
     if seen.tables[0].csv and isinstance(action.get("report"), list):
         return "\n".join(reading.why for reading in read_deaths(seen))
-    for kind, statement in STATEMENTS.items():
-        if action.get("report") == statement:
-            return f"One fraud to test for: {kind.how} The trace would be this: {kind.trace}"
-    return ""
+    return "\n".join(
+        f"A fraud to test for: {kind.how} The trace would be this: {kind.trace}"
+        for kind, statement in STATEMENTS.items()
+        if statement in str(action.get("report"))
+    )
