@@ -100,6 +100,15 @@ def test_an_endless_report_is_refused():
     assert "too much work" in refused.error
 
 
+def test_the_statements_of_one_action_share_one_budget():
+    first = start("musters_easy")
+    costly = f"{ENDLESS} SELECT max(10001, count(*) * 0) FROM (SELECT i FROM n LIMIT 70000)"
+    for field in ("query", "report", "withdraw"):
+        assert first.step({field: costly}).error is None
+    assert first.step({"query": costly, "report": [10001]}).error is None
+    assert "too much work" in first.step({"query": costly, "report": costly}).error
+
+
 def test_a_server_answers_others_while_a_slow_query_runs(server):
     with (
         panchayat.connect(server.url, "musters_easy") as slow,

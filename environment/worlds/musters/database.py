@@ -40,7 +40,7 @@ class Database:
     def __init__(self, rows: Mapping[str, Sequence[Row]], detail: int) -> None:
         self.tables = tables_at(detail)
         self.sizes = {table.name: len(rows.get(table.name, ())) for table in self.tables}
-        budget = max(_LEAST_BUDGET, _BUDGET_A_LINE * self.sizes["muster_lines"])
+        self._budget = max(_LEAST_BUDGET, _BUDGET_A_LINE * self.sizes["muster_lines"])
         whole = {table.name: table.columns for table in TABLES}
         with closing(sqlite3.connect(":memory:")) as database:
             for name, _, columns in self.tables:
@@ -55,13 +55,14 @@ class Database:
             database.commit()
             self.image = database.serialize()
         # A replay asks the same again, and so do a group's rollouts.
-        self._answer = lru_cache(_REMEMBERED)(partial(_POOL.ask, self.image, budget))
+        self._answer = lru_cache(_REMEMBERED)(partial(_POOL.ask, self.image))
 
-    def query(self, sql: str) -> Page:
-        return Page(*self._ask(sql, wants_ids=False))
+    def query(self, sql: str, shares: int = 1) -> Page:
+        """It may do one of `shares` equal parts of the work that a step is allowed."""
+        return Page(*self._ask(sql, shares, wants_ids=False))
 
-    def select_ids(self, sql: str) -> list[int]:
-        return memoryview(self._ask(sql, wants_ids=True)).cast("q").tolist()
+    def select_ids(self, sql: str, shares: int = 1) -> list[int]:
+        return memoryview(self._ask(sql, shares, wants_ids=True)).cast("q").tolist()
 
     def as_csv(self) -> dict[str, str]:
         """Each table's text, by its name."""
@@ -72,8 +73,8 @@ class Database:
                 for name, _, columns in self.tables
             }
 
-    def _ask(self, sql: str, wants_ids: bool) -> Any:
-        answer = self._answer(sql, wants_ids)
+    def _ask(self, sql: str, shares: int, wants_ids: bool) -> Any:
+        answer = self._answer(self._budget // shares, sql, wants_ids)
         if isinstance(answer, str):
             raise QueryError(answer)
         return answer

@@ -31,11 +31,13 @@ class _RefusedError(Exception):
 def apply(state: MustersState, action: MustersAction) -> tuple[MustersState, str | None]:
     """All of the action or none, so that a mistyped report can't end the audit empty."""
     state = state._replace(result=None, reports_sent=state.reports_sent + bool(action.report))
+    texts = (action.query, action.report, action.withdraw)
+    statements = sum(isinstance(text, str) for text in texts if text)
     try:
-        result = _query(state.case, action.query) if action.query else None
+        result = _query(state.case, action.query, statements) if action.query else None
         visited = _visit(state, action.visit)
-        added = _lines(state.case, action.report, "report")
-        removed = _lines(state.case, action.withdraw, "withdrawal")
+        added = _lines(state.case, action.report, "report", statements)
+        removed = _lines(state.case, action.withdraw, "withdrawal", statements)
     except _RefusedError as refusal:
         return state, f"{refusal} Nothing was done."
     return state._replace(
@@ -47,9 +49,9 @@ def apply(state: MustersState, action: MustersAction) -> tuple[MustersState, str
     ), None
 
 
-def _query(case: Case, sql: str) -> Page:
+def _query(case: Case, sql: str, shares: int) -> Page:
     try:
-        return case.database.query(sql)
+        return case.database.query(sql, shares)
     except QueryError as error:
         raise _RefusedError(f"The query failed. {error}") from None
 
@@ -62,12 +64,13 @@ def _visit(state: MustersState, cards: Sequence[int]) -> tuple[int, ...]:
     return visited
 
 
-def _lines(case: Case, named: Sequence[int] | str, what: str) -> Sequence[int]:
+def _lines(case: Case, named: Sequence[int] | str, what: str, shares: int) -> Sequence[int]:
     try:
-        lines = case.database.select_ids(named) if named and isinstance(named, str) else named
+        if named and isinstance(named, str):
+            named = case.database.select_ids(named, shares)
     except QueryError as error:
         raise _RefusedError(f"The SELECT of the {what} failed. {error}") from None
-    ids = list(map(int, lines))
+    ids = list(map(int, named))
     _check_known(ids, case.lines, "line_id")
     return ids
 

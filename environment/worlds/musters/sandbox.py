@@ -41,7 +41,9 @@ _FUNCTIONS = {*_PLAIN.split(), *_SEARCHES, *_DATES}
 _CLOCK = re.compile("now|subsec|localtime|utc", re.IGNORECASE)
 
 _READ_ONLY = "Only one SELECT over the registers is allowed: nothing may be written or attached."
-_TOO_MUCH_WORK = "It does too much work. Join on ids, or filter before joining."
+_TOO_MUCH_WORK = (
+    "It does too much work. Join on ids, filter first, or send it in a step of its own."
+)
 _TOO_MUCH_MEMORY = "It needs too much memory. Ask for fewer rows, or write it more simply."
 _TOO_LONG = f"It makes a value, a sorted row or a column's name of over {_LONGEST} bytes."
 
