@@ -1,5 +1,7 @@
 """What the core does for every world: versions, levels, shared cases and the shaped reward."""
 
+import weakref
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,10 +63,14 @@ def test_a_group_shares_its_case_within_a_bounded_cache():
     def case(seed, **params):
         return registry.reset(ResetParams(task_id="hard", seed=seed, **params)).case
 
-    first = case(0)
-    assert case(0, view="text") is first
-    assert first not in (case(0, task_version=1), case(0, options={"name_seed": 1}))
-    assert first not in (case(1), case(0))
+    first = weakref.ref(case(0))
+    assert case(0, view="text") is first()
+    assert first() not in (case(0, task_version=1), case(0, options={"name_seed": 1}))
+    in_play = case(1)
+    for seed in range(2, 6):
+        case(seed)
+    assert first() is None
+    assert case(1) is in_play
 
 
 @pytest.mark.parametrize("task_id", ["year", "advisor_easy", "permit_easy"])

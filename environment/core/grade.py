@@ -1,8 +1,15 @@
 """A grade, and the reasons for one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from typing import Any, NamedTuple
+
+
+def add_up(points: Iterable[float]) -> float:
+    """`sum` rounds floats in another way from Python 3.12 on, and a score must not change."""
+    return reduce(add, points, 0.0)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
@@ -32,7 +33,8 @@ class _Commands(TyperGroup):
         except OSError as error:
             if not isinstance(error, BrokenPipeError):  # Then the reader has merely seen enough.
                 typer.echo(f"Error: {error}", err=True)
-            sys.stdout = None  # Or Python would flush it again as it exits, and complain.
+            with suppress(OSError):  # Python flushes it again as it exits, and would complain.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(1)
 
 

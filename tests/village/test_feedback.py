@@ -181,7 +181,7 @@ def test_a_finished_village_neither_denies_its_awards_nor_asks_for_more(task_id)
     first = start(task_id)
     plan = first.rules.oracle(first.state) | {"finalize": False}
     end = first.step(plan).step(FINISH)
-    assert shown(end).message == shown(first).message
+    assert shown(end).message == shown(first).message.partition("\n\n")[2]
     assert "nothing" not in end.text(whole=False).lower()
     assert "finalize" not in end.text(whole=False)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from environment.core.grade import Grade, Reason
+from environment.core.grade import Grade, Reason, add_up
 from environment.core.rules import Json
 from environment.worlds.advisor.book import RuleBook, Scheme
 from environment.worlds.advisor.case import Citizen, enrolled
@@ -56,7 +56,7 @@ def grade(state: AdvisorState, done: bool) -> Grade:
         "scheme_precision": _share(right, right + wrong),
         "document_accuracy": _f1(papers),
     }
-    total = round(sum(WEIGHTS[name] * score for name, score in components.items()), 6)
+    total = round(add_up(WEIGHTS[name] * score for name, score in components.items()), 6)
     circulars = {scheme.id: scheme.circular.text for scheme in citizen.amended if scheme.circular}
     breakdown = {
         "advice_given": state.advice is not None,

@@ -1,7 +1,7 @@
 """The score, the credit for a try that claimed nothing, and the reasons for lost points."""
 
 from environment.core.errors import quote, some_of
-from environment.core.grade import Grade, Reason
+from environment.core.grade import Grade, Reason, add_up
 from environment.core.rules import Json
 from environment.worlds.grants.case import Grant
 from environment.worlds.grants.moves import GrantsState, play_day, refused_in, start
@@ -56,7 +56,7 @@ def partial_credit(state: GrantsState) -> float:
         return _CREDIT_FOR_TRYING
     if not state.in_hand_from:
         return _CREDIT_FOR_A_REAL_NAME
-    value_met = sum(
+    value_met = add_up(
         grant.value * (1 - len(state.lacking(grant, grant.last_day)) / len(grant.requires))
         for grant in state.case.grants
     )

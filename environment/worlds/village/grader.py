@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from environment.core.errors import some_of
-from environment.core.grade import Grade, Reason
+from environment.core.grade import Grade, Reason, add_up
 from environment.worlds.village.case import Village
 from environment.worlds.village.moves import Decision, VillageState
 from environment.worlds.village.schemes import SCHEMES, WORK, Scheme, evenness
@@ -63,7 +63,7 @@ def grade(state: VillageState, done: bool) -> Grade:
     village, decisions = state.village, state.decisions.values()
     by_scheme = {scheme: _coverage(state, scheme) for scheme in village.best_plans}
     counted = [by_scheme[scheme] for scheme in village.counted_schemes]
-    coverage = sum(counted) / len(counted)
+    coverage = add_up(counted) / len(counted)
     frauds, over_budget = frauds_paid(state), overspent(state)
     awards = ineligible = 0
     for made in decisions:
@@ -104,7 +104,7 @@ def partial_credit(grade: Grade) -> float:
     Any try that did some good is above every try that did none.
     """
     costs: float = grade.breakdown["penalty_total"]
-    good = sum(weight * grade.components[name] for name, weight in WEIGHTS.items())
+    good = add_up(weight * grade.components[name] for name, weight in WEIGHTS.items())
     if not good:
         return _CREDIT_FOR_TRYING / (1 + costs)
     return _CREDIT_FOR_TRYING + (1 - _CREDIT_FOR_TRYING) * good / (1 + costs)
