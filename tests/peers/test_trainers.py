@@ -43,8 +43,9 @@ def test_verifiers_plays_the_example_config_and_records_our_score(name, server, 
     reset = settings["env"]["taskset"]["resets"][0] | {"task_id": task_id}
     settings["env"]["taskset"]["resets"] = [reset]
     config.write_text(json.dumps(settings))
-    end = trajectory(start(**reset).step("Let me think about that."), "greedy")[-1]
-    rambling, *actions = actions_of(end)
+    rambling = "Let me think about that."
+    end = trajectory(start(**reset).step(rambling), "greedy")[-1]
+    actions = actions_of(end)[1:]
     replies = [rambling, *(f"I choose {json.dumps(action)}" for action in actions)]
 
     def model(received):
