@@ -286,7 +286,7 @@ facts:
     current: [I pay~ income tax, I paid income tax this year as usual, income tax is due from me every year]
   has_bank_account:
     true: [I have a bank account, I keep~ a savings account at the post office, there is a savings account in my name, I bank~ at the local branch]
-    false: [I have no bank or post office account, I have never opened a bank or postal account, "with no account anywhere, I keep~ what money there is in cash"]
+    false: [I have no bank or post office account, I have never opened a single account, "with no account anywhere, I keep~ what money there is in cash"]
   loan_defaulter:
     true: [I defaulted on a bank loan, the bank lists me as a defaulter, my old bank loan is in default]
     false: [I have never defaulted on a loan]
