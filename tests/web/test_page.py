@@ -161,7 +161,7 @@ def test_a_fixed_task_offers_no_seed_and_no_level(play):
     expect(tab.get_by_label("Seed")).to_be_disabled()
     expect(tab.get_by_label("Level")).to_be_hidden()
     expect(tab.get_by_label("Language")).to_be_hidden()
-    assert tab.url.endswith(link("dog_license"))
+    tab.wait_for_url(lambda url: url.endswith(link("dog_license")))
 
 
 def test_the_citizen_speaks_the_language_picked(play):
