@@ -194,7 +194,7 @@ def plot(log, scores, path):
     axes.plot([0, log["steps"]], tested, "kD", label=f"Level {LEVEL}, test split")
     axes.axhline(fmean(scores["random"]), color="grey", ls="--", label=f"Level {LEVEL}, random")
     axes.set(xlabel="GRPO step", ylabel="Mean score", ylim=(0, None))
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="center right")
     figure.savefig(path, dpi=110)
 
 

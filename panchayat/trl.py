@@ -34,6 +34,12 @@ def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
             "export with --tools and pass ENVIRONMENTS as the environment_factory.",
         )
     names = columns.keys() & ResetParams.model_fields.keys()
+    if names.isdisjoint({"task_id", "index"}) or "level" in columns:
+        raise PanchayatError(
+            "bad_parameters",
+            "Each row names its case by a `task_id` and a `seed`, with any level in `options`, not "
+            "in a column of its own. `panchayat export` writes such rows.",
+        )
     return [
         score({name: columns[name][place] for name in names}, completion)
         for place, completion in enumerate(completions)
@@ -116,6 +122,12 @@ class _WorldEnv:
         if isinstance(messages, str):
             raise PanchayatError(
                 "bad_parameters", "Tool calls need a chat: make `prompt` a list of messages."
+            )
+        if row.get("act_with") == "json":
+            raise PanchayatError(
+                "bad_parameters",
+                "This row's prompt asks for JSON, and only tool calls are paid here. Export with "
+                "--tools, or score text with panchayat.trl.reward.",
             )
         said = [str(message["content"]) for message in messages]
         prompt, exported = "\n".join(said), bool(row.get("format_version"))

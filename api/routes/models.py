@@ -17,7 +17,7 @@ class GraderRequest(ResetParams):
 
 
 class BatchRequest(Form):
-    episodes: list[Any] = Field(max_length=4096, description="Each is a request to `/grader`.")
+    episodes: list[Any] = Field(max_length=4096, description="Each as for `/grader`, with a seed.")
     brief: bool = Field(False, description="Give only the score, the reward and success: quicker.")
 
 

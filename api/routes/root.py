@@ -30,6 +30,7 @@ from api.work_queue import PARSED_GROWTH, SLOW
 from environment import NAME
 from environment.core.episode import Episode
 from environment.core.errors import PanchayatError, unknown
+from environment.core.grading import played
 from environment.core.json_values import compact
 from environment.core.models import Form, Observation, ResetParams, State
 from environment.core.policies import make_policy, turns
@@ -110,7 +111,7 @@ async def close(call: Call) -> None:
 
 
 async def grader(call: Call) -> Json:
-    request = _grader_request(await call.json())
+    request = _seed_0_by_default(_grader_request(await call.json()))
     size = admit_reset(call.service, request, None, len(call.body))
     return await call.service.job_queue.run(
         size, _grade, call.service.registry, request, disconnect=call.disconnect
@@ -171,7 +172,7 @@ def _step_reply(episode: Episode) -> Json:
 
 
 def _grade(registry: Registry, request: GraderRequest, brief: bool = False) -> Json:
-    episode = registry.replay(request)
+    episode = played(registry, request)
     if request.action is not None:
         episode = episode.step(request.action, forgiving=False)
     return _final_grade(episode, brief)
@@ -189,7 +190,7 @@ def _grade_each(registry: Registry, episodes: list[Any], brief: bool) -> list[by
 
 
 def _grader_request(fields: object) -> GraderRequest:
-    return _seed_0_by_default(GraderRequest.read(fields, "grader parameters"))
+    return GraderRequest.read(fields, "grader parameters")
 
 
 def _final_grade(episode: Episode, brief: bool = False) -> Json:

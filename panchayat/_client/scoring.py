@@ -1,15 +1,15 @@
 """A reward in one call, for trainers that pass plain text."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import orjson
+from pydantic import BaseModel
 
 from environment.core.episode import Episode
-from environment.core.errors import PanchayatError
+from environment.core.grading import played
 from environment.core.models import ResetParams
 from environment.core.rules import Json
-from environment.core.tools import OBSERVE
 from panchayat._client.settings import registry
 
 
@@ -31,34 +31,5 @@ def grade(row: Mapping[str, Any], reply: Any) -> Json:
 
 def _played(row: Mapping[str, Any], reply: Any) -> Episode:
     params = ResetParams.read(dict(row) if isinstance(row, Mapping) else row, "row")
-    if params.seed is None and params.index is None:
-        raise PanchayatError(
-            "bad_parameters", "The row needs the `seed` of the case that the reply answers."
-        )
-    episode = registry().replay(params)
-    for each in _turns(reply if isinstance(reply, list | tuple) else [reply]):
-        if episode.done:
-            break
-        episode = episode.step(each)
-    return episode
-
-
-def _turns(replies: list[Any] | tuple[Any, ...]) -> Iterator[Any]:
-    """Of a chat, only what the assistant said or called takes a turn."""
-    for reply in replies:
-        match reply:
-            case {"role": "assistant", "tool_calls": [_, *_] as calls}:
-                yield from (call for call in calls if not _observes(call))
-            case {"role": "assistant"}:
-                yield reply.get("content") or ""
-            case {"role": "system" | "developer" | "user" | "tool"}:
-                pass
-            case _:
-                yield reply
-
-
-def _observes(call: Any) -> bool:
-    match call:
-        case {"function": {"name": name}}:
-            return bool(name == OBSERVE)
-    return False
+    is_one = isinstance(reply, str | bytes | Mapping | BaseModel) or not isinstance(reply, Iterable)
+    return played(registry(), params, [reply] if is_one else reply)

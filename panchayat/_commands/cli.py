@@ -1,8 +1,10 @@
 """The `panchayat` command. Each command imports what it needs, so that all start quickly."""
 
 import os
+import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Annotated, Any
 
 import typer
@@ -80,8 +82,19 @@ def tasks() -> None:
         )
 
 
-app.command()(errors_in_words()(allocate))
+@contextmanager
+def _writing_a_file() -> Iterator[None]:
+    """SIGTERM would end the process at once, and leave the file's draft behind."""
+    earlier = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with errors_in_words():
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+app.command()(_writing_a_file()(allocate))
 app.command("eval")(errors_in_words()(evaluate))
-app.command()(errors_in_words()(report))
-app.command()(errors_in_words()(export))
+app.command()(_writing_a_file()(report))
+app.command()(_writing_a_file()(export))
 app.command()(errors_in_words()(check))

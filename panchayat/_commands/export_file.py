@@ -1,6 +1,7 @@
 """The file of an export: JSON Lines, or Parquet if its name says so."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,6 +13,7 @@ from environment.core.models import ROW_COLUMNS, ResetParams
 from environment.core.rules import Json
 from panchayat._files import write_whole
 
+_COLUMNS = ROW_COLUMNS | (ResetParams.model_fields.keys() - {"actions"})
 _ROWS_A_GROUP = 1000
 _LONGEST_ROW = 64 * 1024**2
 
@@ -46,16 +48,19 @@ def _tables(rows: Iterator[Json]) -> Iterator[Any]:
 
 
 def _is_an_export(path: Path) -> bool:
-    """Not if somebody has added a column to it, such as their model's replies."""
-    with path.open("rb") as file:
-        start = file.readline(_LONGEST_ROW)
+    """Not if somebody has added a line or a column to it, such as their model's replies."""
     try:
-        is_parquet = start.startswith(b"PAR1")
-        names = _pyarrow().parquet.read_schema(path).names if is_parquet else orjson.loads(start)
-        needed = {"format_version", "environment", "task_id"}
-        return needed <= set(names) <= ROW_COLUMNS | ResetParams.model_fields.keys() - {"actions"}
+        with path.open("rb") as file:
+            if file.peek().startswith(b"PAR1"):
+                return _are_our_columns(_pyarrow().parquet.read_schema(path).names)
+            lines = iter(partial(file.readline, _LONGEST_ROW), b"")
+            return all(_are_our_columns(orjson.loads(line)) for line in lines)
     except (ValueError, TypeError):
         return False
+
+
+def _are_our_columns(names: Iterable[str]) -> bool:
+    return {"format_version", "environment", "task_id"} <= set(names) <= _COLUMNS
 
 
 def _pyarrow() -> Any:

@@ -133,17 +133,21 @@ def test_the_grader_is_strict_with_one_action_and_forgiving_with_a_list(http):
     alone = http.post("/grader", json={"action": PLAN}).json()
     assert listed.pop("explanation")[-1]["cause"] == "unreadable reply"
     assert listed.items() < alone.items()
-    assert refusal(http.post("/grader", json={"actions": [PLAN] * 4})) == (400, "episode_over")
+    too_late = {"actions": [PLAN] * 3, "action": PLAN}
+    assert refusal(http.post("/grader", json=too_late)) == (400, "episode_over")
     assert refusal(http.get("/state")) == (400, "no_episode")
 
 
 def test_a_batch_is_graded_in_order_with_an_error_in_the_place_of_a_bad_one(http):
     episodes = [{"task_id": "hard", "seed": seed, "actions": [PLAN]} for seed in range(70)]
-    episodes[1:5] = [{"task_id": "herd"}, "nonsense", {"action": "nonsense"}, {"action": PLAN}]
+    odd = [{"task_id": "herd"}, {"sede": 1}, {"action": "nonsense"}, {"action": PLAN}]
+    episodes[1:6] = [*(each | {"seed": 0} for each in odd), "nonsense"]
     grades = http.post("/grader/batch", json={"episodes": episodes}).json()["grades"]
     assert grades == [http.post("/grader", json=episode).json() for episode in episodes]
     codes = [grade.get("code") for grade in grades[:5]]
     assert codes == [None, "unknown_task", "bad_parameters", "malformed_action", None]
+    unseeded = http.post("/grader/batch", json={"episodes": [{"actions": [PLAN]}]}).json()
+    assert "`seed`" in unseeded["grades"][0]["detail"]
     shaped = episodes[0] | {"reward_mode": "shaped"}
     [brief] = http.post("/grader/batch", json={"episodes": [shaped], "brief": True}).json()[
         "grades"

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from collections import Counter
 from itertools import pairwise
 from operator import itemgetter
@@ -16,7 +18,7 @@ from panchayat._commands import export as export_module
 from panchayat._commands.cli import app
 from panchayat.trl import ENVIRONMENTS
 from tests.playing import REGISTRY, start, trajectory
-from tests.serving import run_python
+from tests.serving import clean_environment, run_python, wait_until
 
 
 def export(*flags):
@@ -282,6 +284,7 @@ def test_only_an_export_is_replaced_unless_forced(name, tmp_path):
         assert export(*flags).exit_code == 0
         assert out.read_bytes() == ours
     with_replies = [json.dumps(row | {name: ["Mine."]}).encode() for name in ("reply", "actions")]
+    with_replies.append(released + b'{"mine": 1}\n')
     for foreign in (b"# Notes", b"7", b"[[]]", b"\xff\x00", b"PAR1 torn", *with_replies):
         out.write_bytes(foreign)
         assert "--force" in export(*flags).output
@@ -303,3 +306,11 @@ def test_an_export_that_is_stopped_leaves_the_earlier_file(name, tmp_path, monke
     monkeypatch.setattr(export_module, "opening", until_the_second_task)
     assert export("--task", "easy", "hard", "--episodes", 2, "--out", tmp_path / name).exit_code
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [earlier]
+
+
+def test_an_export_that_is_terminated_leaves_no_draft(tmp_path):
+    command = [sys.executable, "-m", "panchayat", "export", "--task=hard", "--episodes=50000"]
+    with subprocess.Popen([*command, "--out=rows"], cwd=tmp_path, env=clean_environment()) as run:
+        wait_until(lambda: any(path.stat().st_size for path in tmp_path.iterdir()))
+        run.terminate()
+    assert (run.returncode, list(tmp_path.iterdir())) == (143, [])

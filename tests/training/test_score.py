@@ -2,7 +2,9 @@
 
 import json
 
+import numpy as np
 import pytest
+from openai.types.chat import ChatCompletionMessage
 
 import panchayat
 from panchayat import PanchayatError
@@ -60,7 +62,7 @@ def test_a_chat_is_scored_by_what_the_assistant_did(tools):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ({"task_id": "easy"}, "needs the `seed`"),
+        ({"task_id": "easy"}, "Give the `seed`"),
         (ROW | {"format_version": 2, "prompt": [], "sede": 1}, "Nearest valid: seed"),
         (ROW | {"tools": True}, "tools"),
         ("easy", "an object"),
@@ -96,6 +98,33 @@ def test_the_reward_functions_of_trl_and_verl_give_the_score():
     for row, reply, paid in zip(found, replies, expected, strict=True):
         assert compute_score(row["data_source"], reply, row["reward_model"]["ground_truth"]) == paid
     assert [row["extra_info"]["index"] for row in found] == [0, 1, 2, 3]
+
+
+def test_every_form_of_a_right_reply_is_paid_alike_here_and_on_a_server(http):
+    (text,) = said(ROW, "oracle")
+    message = {"role": "assistant", "content": text}
+    parts = [{"type": "text", "text": text}, {"type": "thinking", "text": '{"finalize": true}'}]
+    as_json = [[text, "Too late."], [{"role": "user", "content": "Go."}] * 9 + [message]]
+    as_json.append([message | {"content": parts}])
+    for reply in (*as_json, ChatCompletionMessage(**message), np.array([text], dtype=object)):
+        assert panchayat.score(ROW, reply) == 1
+    episodes = [ROW | {"actions": actions} for actions in as_json]
+    grades = http.post("/grader/batch", json={"episodes": episodes}).json()["grades"]
+    assert grades == [http.post("/grader", json=episode).json() for episode in episodes]
+    assert [grade["total_reward"] for grade in grades] == [1] * 3
+
+
+def test_a_chat_message_that_an_earlier_release_stored_is_still_a_lost_turn():
+    row = ROW | {"task_version": 2}
+    message = {"role": "assistant", "content": said(row, "oracle")[0]}
+    assert panchayat.score(row, message) == 1
+    assert panchayat.score(row | {"actions": [message]}, []) == 0
+
+
+@pytest.mark.parametrize("columns", [{"task": ["hard"]}, {"task_id": ["hard"], "level": [0]}])
+def test_trls_columns_must_name_the_case_in_full(columns):
+    with pytest.raises(PanchayatError, match="names its case"):
+        reward(["{}"], seed=[0], **columns)
 
 
 def test_one_reply_is_not_scored_as_an_episode_of_several_turns():

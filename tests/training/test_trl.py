@@ -133,6 +133,11 @@ def test_a_rows_reward_mode_wins_only_if_it_has_one():
         assert (env.get_reward() == 0) == is_clipped
 
 
+def test_a_prompt_that_asks_for_json_is_refused():
+    with pytest.raises(PanchayatError, match="Export with --tools"):
+        VillageEnv().reset(**rows("--task", "easy", "--episodes", 1)[0])
+
+
 def test_a_misspelt_default_is_refused():
     with pytest.raises(PanchayatError, match="Nearest valid: reward_mode"):
         VillageEnv(rewardmode="dense")
