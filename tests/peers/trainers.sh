@@ -1,8 +1,8 @@
 #!/bin/sh
-# Finishes the environment in $1 with verifiers.
+# Finishes the environment in $1 with verifiers. It needs an older openai than this package does.
 set -eu
 install="$1/bin/uv pip install --quiet --python $1"
-$install verifiers==0.4.0 fastmcp==4.1.1 -e .
+$install verifiers==0.4.0 fastmcp==4.1.1
 # This is the openenv that `verifiers[openenv]` resolves to. Its dependencies would bring gradio,
 # which the tests never reach.
 $install --no-deps openenv==0.4.1

@@ -55,7 +55,9 @@ def test_it_loses_the_turn_on_every_transport(server, http, session_id, action):
         http.post("/reset")
         reply = http.post(path, content=body.replace("ACTION", action))
         assert refusal(reply) == (422, "malformed_action")
-    batch = http.post("/grader/batch", content=f'{{"episodes": [{{"actions": [{action}]}}]}}')
+    batch = http.post(
+        "/grader/batch", content=f'{{"episodes": [{{"seed": 0, "actions": [{action}]}}]}}'
+    )
     assert batch.json()["grades"][0]["explanation"][-1]["cause"] == "unreadable reply"
 
 
