@@ -2,7 +2,7 @@
 # Finishes the environment in $1 with verifiers. It needs an older openai than this package does.
 set -eu
 install="$1/bin/uv pip install --quiet --python $1"
-$install verifiers==0.4.0 fastmcp==4.1.1
+$install verifiers==0.4.0 fastmcp==4.1.1 fastapi
 # This is the openenv that `verifiers[openenv]` resolves to. Its dependencies would bring gradio,
 # which the tests never reach.
 $install --no-deps openenv==0.4.1
