@@ -1,6 +1,6 @@
 spec_version: 1
 name: village-welfare-allocator
-version: 1.1.0
+version: 1.2.0
 description: Environments in which an agent does the work of Indian local administration.
 type: space
 runtime: fastapi
