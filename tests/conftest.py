@@ -1,3 +1,4 @@
+import signal
 import uuid
 
 import pytest
@@ -14,6 +15,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# A run in the background ignores Ctrl-C, and so would the commands that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
