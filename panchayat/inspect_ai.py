@@ -21,7 +21,7 @@ from inspect_ai.tool import ToolCall, ToolInfo, ToolParams
 from inspect_ai.util import registry_info
 
 import panchayat
-from panchayat.worlds import World, installed
+from panchayat.worlds import Tool, World, installed
 
 __all__: list[str] = []
 
@@ -85,8 +85,7 @@ async def _take_turn(state: TaskState, env: panchayat.Env, tools: list[ToolInfo]
 
 
 def _action(world: World, call: ToolCall) -> object:
-    # Some servers leave markup around the name.
-    name = call.function.partition("<")[0].strip().removeprefix("functions.")
+    name = Tool.name_in(call.function)
     if name not in (tool.name for tool in world.tools):
         return {"lost_turn": f"Unknown tool {name!r}."}
     if call.parse_error:

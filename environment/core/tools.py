@@ -19,6 +19,11 @@ class Tool:
     required: Sequence[str] = ()
     sets: Mapping[str, Any] = field(default_factory=dict)
 
+    @staticmethod
+    def name_in(written: str) -> str:
+        """Some servers leave markup round a name: `functions.allocate<|channel|>commentary`."""
+        return written.partition("<")[0].strip().removeprefix("functions.")
+
     def action(self, arguments: object) -> object:
         """The action that a call stands for. Bad arguments are left for the episode to refuse."""
         if arguments is None or arguments == "":

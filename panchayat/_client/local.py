@@ -35,7 +35,7 @@ class LocalEnv(Env):
     def step(self, action: Any) -> Step:
         episode = self._live().step(action)
         reward, _, info = episode.outcome()
-        return Step(self._show(episode), reward, episode.done, _copied(info))
+        return Step(self._show(episode), reward, episode.done, copied(info))
 
     def observe(self) -> str:
         return self._live().text(whole=True)
@@ -48,7 +48,7 @@ class LocalEnv(Env):
         return episode.rules.state_model.model_validate_json(orjson.dumps(episode.public_state()))
 
     def grade(self) -> Json:
-        return _copied(self._live().final_grade_json())
+        return copied(self._live().final_grade_json())
 
     def fork(self) -> Env:
         branch = LocalEnv(self._defaults)
@@ -67,7 +67,7 @@ class LocalEnv(Env):
         episode = self._episode
         return {
             "defaults": self._defaults,
-            "replay": episode and _copied(episode.replay()),
+            "replay": episode and copied(episode.replay()),
             "restored_steps": episode and episode.restored_steps,
         }
 
@@ -94,7 +94,7 @@ class LocalEnv(Env):
         return self.observation
 
 
-def _copied(fields: Json) -> Json:
+def copied(fields: Json) -> Json:
     """As plain JSON, as a server would send it."""
     copy: Json = orjson.loads(orjson.dumps(fields))
     return copy

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-import orjson
 from pydantic import BaseModel
 
 from environment.core.episode import Episode
 from environment.core.grading import played
 from environment.core.models import ResetParams
 from environment.core.rules import Json
+from panchayat._client.local import copied
 from panchayat._client.settings import registry
 
 
@@ -25,8 +25,7 @@ def score(row: Mapping[str, Any], reply: Any) -> float:
 
 def grade(row: Mapping[str, Any], reply: Any) -> Json:
     """As `score`, but the whole grade, with `success` and the `explanation`."""
-    plain: Json = orjson.loads(orjson.dumps(_played(row, reply).final_grade_json()))
-    return plain
+    return copied(_played(row, reply).final_grade_json())
 
 
 def _played(row: Mapping[str, Any], reply: Any) -> Episode:

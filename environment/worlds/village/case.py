@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from environment.core.json_values import compact
 from environment.core.rules import Json
 from environment.worlds.village.models import VillageOptions
 from environment.worlds.village.need import Flags, Households, Ints
@@ -176,8 +177,7 @@ class Village:
     @cached_property
     def _hidden_families(self) -> bytes:
         """Encoded once: the families are most of every observation, and they don't change."""
-        encoded = orjson.dumps(self.families())
-        return bytes(memoryview(encoded))  # Without the spare room of orjson's buffer.
+        return compact(self.families())
 
     @cached_property
     def _revealed_families(self) -> bytes:

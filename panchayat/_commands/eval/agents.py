@@ -10,7 +10,7 @@ from environment.core.actions import lost_turn
 from environment.core.errors import PanchayatError, unknown
 from environment.core.json_values import decode
 from environment.core.rules import Json
-from environment.core.tools import OBSERVE
+from environment.core.tools import OBSERVE, Tool
 from environment.core.turns import read_turn
 from environment.core.world import World
 from environment.replies.cut_off import mark_cut_off
@@ -164,7 +164,7 @@ class ToolAgent(ChatAgent):
     def _next_call(self, text: str | None, reasoning: str | None) -> Move:
         call = self._unanswered[0]
         turn = Turn(reply=text, call=_as_it_came(call), reasoning=reasoning)
-        if (name := _name(call)) not in self._tools:
+        if (name := Tool.name_in(call.name)) not in self._tools:
             return Move(lost_turn(unknown("tool", name, self._tools)), turn)
         return Move(self._world.action_of(name, _arguments(call)), turn)
 
@@ -194,11 +194,6 @@ def _parted(reply: Completion) -> tuple[str | None, str]:
     return reasoning or None, answer.strip()
 
 
-def _name(call: ToolCall) -> str:
-    """Some servers leave markup around it, as in `functions.allocate<|channel|>commentary`."""
-    return call.name.partition("<")[0].strip().removeprefix("functions.")
-
-
 def _arguments(call: ToolCall) -> object:
     """What is broken or repeats a key stays text, so that the episode's reader judges it."""
     try:
@@ -216,4 +211,8 @@ def _echo(call: ToolCall) -> Json:
     arguments = call.arguments or "{}"
     if call.arguments and not isinstance(_arguments(call), dict):
         arguments = orjson.dumps({"arguments": call.arguments}).decode()
-    return call.own_fields | {"id": call.id} | as_function(name=_name(call), arguments=arguments)
+    return (
+        call.own_fields
+        | {"id": call.id}
+        | as_function(name=Tool.name_in(call.name), arguments=arguments)
+    )
