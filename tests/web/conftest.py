@@ -77,24 +77,22 @@ def shared_tab(window, server):
 
 
 @pytest.fixture
-def play(shared_tab):
-    """Opens a case, after any `actions`, in one shared tab, since a new tab is slow to load."""
+def play(shared_tab, server):
+    """Opens a case, after any `actions`, on a page loaded anew. A new tab would be slower."""
 
     def open_case(path, actions=(), width=1280):
         saved = {"format": 1, "at": 0, "played": actions, "draft": [], "byHand": False}
+        # As the old page goes, since until then it may still save a game.
         shared_tab.evaluate(
-            """([hash, saved]) => {
-                document.querySelector("dialog").close();
-                document.querySelector("#board").replaceChildren();
-                document.querySelector(".steps")?.replaceChildren();
+            """([hash, saved]) => addEventListener("pagehide", () => {
                 sessionStorage.clear();
                 sessionStorage.setItem(hash, saved);
-                history.replaceState(null, "", hash);
-                dispatchEvent(new Event("hashchange"));
-            }""",
+            })""",
             [path, json.dumps(saved)],
         )
+        shared_tab.goto("about:blank")
         shared_tab.set_viewport_size({"width": width, "height": 800})
+        shared_tab.goto(f"{server.url}/web{path}")
         reach(shared_tab, len(actions))
         return shared_tab
 

@@ -301,13 +301,19 @@ def test_markup_in_a_familys_name_is_text(play):
     assert tab.locator("main img").count() == 0
 
 
-def test_leaving_the_page_frees_its_sessions(new_tab, server):
-    before = server.metric("panchayat_sessions")
-    tab = new_tab(server.url + link("dog_license"))
+def test_leaving_the_page_frees_its_sessions(new_tab, server, http):
+    tab, sessions = new_tab("about:blank"), set()
+    tab.on("request", lambda request: sessions.add(request.headers.get("x-session-id")))
+    tab.goto(server.url + link("dog_license"))
     reach(tab, 0)
-    assert server.metric("panchayat_sessions") > before
+    named = [{"X-Session-Id": session} for session in sessions if session]
+
+    def held():
+        return sum(http.get("/state", headers=headers).is_success for headers in named)
+
+    assert held() == len(named) > 0
     tab.goto("about:blank")
-    wait_until(lambda: server.metric("panchayat_sessions") <= before)
+    wait_until(lambda: not held())
 
 
 def test_the_api_docs_need_no_other_host(new_tab, server, http):
