@@ -72,6 +72,7 @@ def test_the_sample_gets_a_plan_in_any_locale(tmp_path):
         lambda: saved(joined([row[::-1] for row in ROWS], "\t")),
         lambda: saved(f'"Ward 3, 2026",\n\n{TEXT},,,\n  \n'),
         lambda: saved(joined([[h.upper().replace("_", " ") for h in ROWS[0]], *ROWS[:0:-1]], "|")),
+        lambda: saved(joined([[str(n or ""), *row, ""] for n, row in enumerate(ROWS)], ";")),
         lambda: workbook(Notes=[["Made up"]], Ward=[["Title"], [], *(["", *r] for r in ROWS)]),
     ],
 )
@@ -266,6 +267,23 @@ def test_a_column_that_may_show_exclusion_stops_the_run_until_it_is_ignored(head
     left_out = offered(allocate(register), "--column")[-1]
     assert left_out == ["--column", f"{heading}=ignore"]
     assert column(allocate(register, *left_out), "id") == ["a", "b"]
+
+
+MERGED = [["id", "acres", "", "monthly_income", "dependents"], ["a", "0", "7.5", "3000", "5"]]
+
+
+@pytest.mark.parametrize(
+    ("save", "cause"),
+    [
+        (lambda: saved(joined(MERGED, ",")), "'7.5' in column 3"),
+        (lambda: workbook(Ward=MERGED), "'7.5' in column 3"),
+        (lambda: workbook(Ward=[ROWS[0], [*ROWS[1], "", "yes"]]), "'yes' in column 14"),
+    ],
+)
+def test_facts_under_no_heading_stop_the_run(save, cause):
+    run = allocate(save())
+    assert (run.exit_code, run.stdout) == (1, "")
+    assert f"Row 2 has {cause}, which has no heading" in run.stderr
 
 
 @pytest.mark.parametrize("heading", ["सरकारी नौकरी", "ప్రభుత్వ ఉద్యోగం"])

@@ -212,6 +212,7 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
         if not header.names[place] and heading_key(heading) not in chosen
     }
     strange = {p: h for p, h in unread.items() if _filled(h) and not is_harmless(h)}
+    headed = {place for place, heading in enumerate(header.cells) if _filled(heading)}
     questions = []
     for number, row in enumerate(header.sheet.rows, header.number + 1):
         if not any(map(_filled, row)):
@@ -235,9 +236,20 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
                     f"{quote(cell)}. To leave it out, give {_flag(heading, _IGNORE)}. To read it, "
                     "put a column of ours in place of ignore, or add it into one."
                 )
+        _refuse_headless(number, row, headed)
         yield number, {name: cell for name, cell in zip(header.names, row, strict=False) if name}
     if questions:
         raise ValueError("\n".join(questions))
+
+
+def _refuse_headless(number: int, row: Row, headed: Set[int]) -> None:
+    """A heading merged over two columns leaves one bare. Left of all headings are row numbers."""
+    for place in range(min(headed), len(row)):
+        if place not in headed and _filled(row[place]) and may_matter(row[place]):
+            raise ValueError(
+                f"Row {number} has {quote(row[place])} in column {place + 1}, which has no "
+                "heading, and it may bear on the plan. Give the column a heading, or delete it."
+            )
 
 
 def _filled(cell: object) -> bool:
