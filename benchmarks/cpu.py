@@ -1,15 +1,16 @@
 """Server CPU for a whole episode, a reset and three steps, with compression off everywhere."""
 
 import asyncio
-from collections import defaultdict
-from contextlib import ExitStack
-from statistics import median
+from collections.abc import Mapping
+from contextlib import AsyncExitStack, ExitStack
+from itertools import count, islice, product
+from statistics import fmean
 
-from benchmarks.load import over_http, over_socket, play_all, script
+from benchmarks.load import CLIENTS, over_http, over_socket, play_from, script
 from benchmarks.results import Result, report
-from benchmarks.servers import COMMANDS, LAST_RELEASE, checkout, started
+from benchmarks.servers import COMMANDS, LAST_RELEASE, Server, checkout, started
 
-STARTS, ROUNDS, EPISODES, GROUP = 3, 3, 480, 8
+STARTS, WARM_UP, TURNS, EPISODES, GROUP = 3, 3, 20, 128, 8
 # The server, the transport, and the episodes played on each case.
 RUNS = {
     "ours": ("ours", over_socket, 1),
@@ -24,28 +25,37 @@ RUNS = {
 }
 
 
+async def _take_turns(servers: Mapping[str, Server]) -> dict[str, float]:
+    """Each run's CPU seconds. Turns are short, so that the machine's moods fall on all alike."""
+    seconds, seeds = dict.fromkeys(RUNS, 0.0), {name: count() for name in servers}
+    async with AsyncExitStack() as stack:
+        clients = {
+            run: [
+                await stack.enter_async_context(transport(servers[name].port))
+                for _ in range(CLIENTS)
+            ]
+            for run, (name, transport, _) in RUNS.items()
+        }
+        for turn, (run, (name, _, group)) in product(range(WARM_UP + TURNS), RUNS.items()):
+            cases = islice(seeds[name], EPISODES // group)  # New, so that none is in a cache.
+            queue = iter([script(seed) for seed in cases for _ in range(group)])
+            before = servers[name].cpu_seconds()
+            await asyncio.gather(*(play_from(queue, send) for send in clients[run]))
+            if turn >= WARM_UP:
+                seconds[run] += servers[name].cpu_seconds() - before
+    return seconds
+
+
 def measure() -> list[Result]:
-    samples = defaultdict(list)
+    starts = []
     # One process can run several percent faster than the next, so each server is started anew.
     for _ in range(STARTS):
         with ExitStack() as stack:
             servers = {name: stack.enter_context(started(name)) for name in COMMANDS}
             folder = stack.enter_context(checkout(LAST_RELEASE))
             servers["released"] = stack.enter_context(started("ours", PYTHONPATH=folder))
-            first_seeds = defaultdict(int)
-            # The runs take turns, so that the machine's moods fall on all alike.
-            for run in [*RUNS] * (1 + ROUNDS):
-                name, transport, group = RUNS[run]
-                episodes = [script(first_seeds[name] + n // group) for n in range(EPISODES)]
-                if name in ("ours", "released"):  # No case of an earlier round may be in the cache.
-                    first_seeds[name] += EPISODES // group
-                before = servers[name].cpu_seconds()
-                asyncio.run(play_all(transport, servers[name].port, episodes))
-                samples[run].append(servers[name].cpu_seconds() - before)
-    ms = {
-        run: median(s for n, s in enumerate(seconds) if n % (1 + ROUNDS)) * 1000 / EPISODES
-        for run, seconds in samples.items()  # The first round of each start only warms up.
-    }
+            starts.append(asyncio.run(_take_turns(servers)))
+    ms = {run: fmean(each[run] for each in starts) * 1000 / (TURNS * EPISODES) for run in RUNS}
     rows = [
         (f"WebSocket episode, a new case, against commit {LAST_RELEASE}", "ours", "released", 0.8),
         (f"The same in groups of {GROUP} on one case", "groups", "released groups", 0.8),

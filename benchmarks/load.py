@@ -3,7 +3,7 @@
 import asyncio
 import json
 import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
@@ -91,6 +91,13 @@ async def play(send: Send, episode: Script) -> bytes:
     return reply
 
 
+async def play_from(
+    queue: Iterator[Any], send: Send, each: Callable[[Send, Any], Awaitable[object]] = play
+) -> None:
+    for episode in queue:
+        await each(send, episode)
+
+
 async def play_all(
     transport: Transport,
     port: int,
@@ -102,7 +109,6 @@ async def play_all(
 
     async def client() -> None:
         async with transport(port) as send:
-            for episode in queue:
-                await each(send, episode)
+            await play_from(queue, send, each)
 
     await asyncio.gather(*(client() for _ in range(clients)))

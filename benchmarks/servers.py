@@ -15,7 +15,7 @@ import panchayat
 from tests.serving import ROOT, free_port, running
 
 LAST_RELEASE = "50664fb"
-_UVICORN = ("-m", "uvicorn", "--no-access-log")
+_UVICORN = ("-m", "uvicorn", "--no-access-log", "--timeout-keep-alive", "60")
 _STOCK = (ROOT / ".venv/peers/openenv/bin/python", *_UVICORN, "benchmarks.peers.stock:app")
 _NO_COMPRESSION = ("--ws-per-message-deflate", "false")
 COMMANDS = {
