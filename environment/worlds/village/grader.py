@@ -246,12 +246,14 @@ def _shortfall(village: Village, scheme: Scheme, made: Decision, *, mistimed: bo
     best = village.best_plans[scheme]
     percent = 100 * made.worth // village.best_worth[scheme]
     outcome = f"The {scheme.units} did {percent}% of the good that they could"
-    share_unspent, share_lost = 1 - made.spent / best.sum(), 1 - percent / 100
+    best_units = sum(village.best_column(scheme))
+    share_unspent, share_lost = 1 - made.spent / best_units, 1 - percent / 100
     if share_unspent > share_lost / 2:
         unspent = f"only {made.spent} of {village.budgets[scheme]} were given"
         return Reason("left budget unspent", f"{outcome}: {unspent}.")
     ids, missed = list(village.ids), (best - village.column(made.delivered)) * village.weights
-    short = [ids[place] for place in np.argsort(-missed, kind="stable") if missed[place] > 0]
+    most_missed = (-missed).argsort(kind="stable")[: np.count_nonzero(missed > 0)]
+    short = [ids[place] for place in most_missed.tolist()]
     if mistimed or not short:  # Only a year can give each family its share and still fall short.
         return Reason("gave in the wrong months", f"{outcome}: other months needed them more.")
     more = f"the best plan gives more to {some_of(short)}"
