@@ -29,8 +29,9 @@ _JOB = (
 )
 _CUSTOMS = (
     "Work is done in the morning, until about ten, and rain shuts every site but a nursery. "
-    "A mate must be at the site, and is paid apart. Honest clerks sometimes share a login, open a "
-    "line early or miscopy a number. "
+    "A mate must be at the site for its photo, may lead a second gang, and is paid apart. "
+    "A muster's wages are mostly credited together, and some cash points pay only in hundreds. "
+    "Honest clerks sometimes share a login, open a line early or miscopy a number. "
     "Most keep the roll in the order of the job cards. One application may cover two weeks. "
     "Some rings draw the false wages themselves, with copied fingerprints, and others take a share "
     "from a family that draws them as usual. Most see to it that the photos and the measurement "
