@@ -16,7 +16,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar
 
-from panchayat import PanchayatError, ResetParams, connect, instructions, make, score
+from panchayat import PanchayatError, ResetParams, connect, instructions, make, mark_cut_off, score
 from panchayat.worlds import Tool, World, installed
 
 _OBSERVE, _FREE_OBSERVES = "observe", 3
@@ -34,7 +34,7 @@ def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
             "export with --tools and pass ENVIRONMENTS as the environment_factory.",
         )
     names = columns.keys() & ResetParams.model_fields.keys()
-    if names.isdisjoint({"task_id", "index"}) or "level" in columns:
+    if "task_id" not in names or "level" in columns:
         raise PanchayatError(
             "bad_parameters",
             "Each row names its case by a `task_id` and a `seed`, with any level in `options`, not "
@@ -42,7 +42,18 @@ def reward(completions: Sequence[Any], **columns: Any) -> list[float]:
         )
     return [
         score({name: columns[name][place] for name in names}, completion)
-        for place, completion in enumerate(completions)
+        for place, completion in enumerate(_cut_off_marked(completions, columns))
+    ]
+
+
+def _cut_off_marked(completions: Sequence[Any], columns: dict[str, Any]) -> Sequence[Any]:
+    """TRL doesn't say which hit its limit, but `log_metric` is a method of the trainer itself."""
+    trainer = getattr(columns.get("log_metric"), "__self__", None)
+    if not (limit := getattr(trainer, "max_completion_length", None)):
+        return completions
+    return [
+        mark_cut_off(completion) if len(tokens) >= limit else completion
+        for completion, tokens in zip(completions, columns["completion_ids"], strict=True)
     ]
 
 

@@ -20,14 +20,14 @@ def played(registry: Registry, params: ResetParams, replies: Iterable[Any] = ())
     stored = params.actions
     episode = registry.replay(params.model_copy(update={"actions": []}) if stored else params)
     # An earlier release lost a turn on a chat message, and its stored episodes keep their scores.
-    for reply in chain(stored if episode.task.reader else _turns(stored), _turns(replies)):
+    for reply in chain(stored if episode.task.reader else turns_in(stored), turns_in(replies)):
         if episode.done:
             break
         episode = episode.step(reply)
     return episode
 
 
-def _turns(replies: Iterable[Any]) -> Iterator[Any]:
+def turns_in(replies: Iterable[Any]) -> Iterator[Any]:
     """Of a chat, only what the assistant said or called takes a turn."""
     for reply in replies:
         is_a_message = isinstance(reply, BaseModel) and hasattr(reply, "role")

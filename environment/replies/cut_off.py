@@ -1,22 +1,29 @@
 """Replies that hit their token limit."""
 
 from contextlib import suppress
+from typing import Any
 
 from environment.core.actions import lost_turn
-from environment.core.rules import Json
+from environment.core.grading import turns_in
 from environment.replies import marked
 from environment.replies.calls import found_in
 from environment.replies.choice import has_words
 from environment.replies.reasoning import parts_of
 
 
-def mark_cut_off(reply: str) -> str | Json:
-    """What to pass to `step` for a reply that hit its token limit.
+def mark_cut_off(reply: Any) -> Any:
+    """What to pass to `step` or `score` for a reply that hit its token limit.
 
     A model that is cut off in prose may still be thinking, whether or not any tag says so, and a
     draft in that prose would be played. So the turn is lost if words come before any object.
+    A chat message, or a list of replies, gives a list for `score`, whose last reply is marked.
     """
-    answer = parts_of(reply).answer
+    if reply is not None and not isinstance(reply, str):
+        turns = list(turns_in(reply if isinstance(reply, list | tuple) else [reply]))
+        if turns and isinstance(turns[-1], str):
+            turns[-1] = mark_cut_off(turns[-1])
+        return turns
+    answer = parts_of(reply or "").answer
     with suppress(ValueError):
         found = marked.tagged(answer) or found_in(answer, ())
         ends = [0, *(each.end for each in found)]

@@ -1,8 +1,10 @@
 """A reward in one call, for trainers that pass plain text."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
+import orjson
 from pydantic import BaseModel
 
 from environment.core.episode import Episode
@@ -31,4 +33,12 @@ def grade(row: Mapping[str, Any], reply: Any) -> Json:
 def _played(row: Mapping[str, Any], reply: Any) -> Episode:
     params = ResetParams.read(dict(row) if isinstance(row, Mapping) else row, "row")
     is_one = isinstance(reply, str | bytes | Mapping | BaseModel) or not isinstance(reply, Iterable)
-    return played(registry(), params, [reply] if is_one else reply)
+    return played(registry(), params, [reply] if is_one else _decoded_chat(list(reply)))
+
+
+def _decoded_chat(replies: list[Any]) -> list[Any]:
+    """pyarrow and pandas give each message of a Parquet transcript as JSON text."""
+    if all(isinstance(each, str) and each.startswith('{"role":"') for each in replies):
+        with suppress(orjson.JSONDecodeError):
+            return list(map(orjson.loads, replies))
+    return replies

@@ -58,6 +58,7 @@ def test_the_trainers_and_the_examples_run(tmp_path):
             *(f"call play_days {json.dumps(plan)}" for plan in (best, {"days": [["claim_x"]]})),
             '{"finalize": true}',
         ],
+        "draft": f"A first try: {json.dumps(best)} Wait, let me",
         "grpo": {
             "calls": with_calls,
             "text": documented("prompts.parquet"),
@@ -79,6 +80,7 @@ def test_the_trainers_and_the_examples_run(tmp_path):
 
     check_grpo(found["calls"])
     check_grpo(found["text"])
+    assert found["text"]["draft"] == [1, 0]
     assert found["no dataset"]["last_seeds"] == [1, 1]
     assert list(found["calls"]["tools"]) == list(REGISTRY.worlds)
     for name, offered in found["calls"]["tools"].items():

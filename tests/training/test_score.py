@@ -5,13 +5,14 @@ import json
 import numpy as np
 import pytest
 from openai.types.chat import ChatCompletionMessage
+from pyarrow import parquet
 
 import panchayat
 from panchayat import PanchayatError
 from panchayat.trl import reward
 from panchayat.verl import compute_score
 from tests.playing import REGISTRY, actions_of, start, trajectory
-from tests.training.test_export import rows
+from tests.training.test_export import export, rows
 
 FIRST_TASKS = [world.newest[0].id for world in REGISTRY.worlds.values()]
 ROW = {"task_id": "easy", "seed": 3}
@@ -121,7 +122,32 @@ def test_a_chat_message_that_an_earlier_release_stored_is_still_a_lost_turn():
     assert panchayat.score(row | {"actions": [message]}, []) == 0
 
 
-@pytest.mark.parametrize("columns", [{"task": ["hard"]}, {"task_id": ["hard"], "level": [0]}])
+def test_a_cut_off_reply_is_marked_in_every_form_that_score_takes():
+    (draft,) = said(ROW, "oracle")
+    for text, paid in ((f"{draft} Wait, F008 may", 0), (draft[draft.index("{") :], 1), (None, 0)):
+        message = {"role": "assistant", "content": text}
+        for reply in (text, message, [message], ChatCompletionMessage(**message)):
+            assert panchayat.score(ROW, panchayat.mark_cut_off(reply)) == paid
+
+
+@pytest.mark.parametrize("tools", [(), ("--tools",)])
+def test_a_transcript_keeps_its_score_through_parquet(tmp_path, tools):
+    flags = ("--task", "hard", "permit_easy", "--policy", "reference", "--episodes", 1, *tools)
+    export(*flags, "--out", tmp_path / "rows.parquet")
+    found = parquet.read_table(tmp_path / "rows.parquet").to_pylist()
+    scores = [panchayat.score(row, row["messages"]) for row in found]
+    assert scores == [row["score"] for row in found]
+    assert min(scores) > 0.9
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"task": ["hard"]},
+        {"task_id": ["hard"], "level": [0]},
+        {"environment": ["grants"], "index": [3]},
+    ],
+)
 def test_trls_columns_must_name_the_case_in_full(columns):
     with pytest.raises(PanchayatError, match="names its case"):
         reward(["{}"], seed=[0], **columns)

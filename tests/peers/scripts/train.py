@@ -64,10 +64,20 @@ def run(command):
     return runpy.run_path(command[0], run_name="__main__")
 
 
+def pay_for_draft(trainer):
+    """What the trainer pays for one text that ends in time, and that hits the limit."""
+    row, limit = trainer.train_dataset[0], trainer.max_completion_length
+    reply = [{"role": "assistant", "content": JOB["draft"]}]
+    tokens = [[1] * (limit - 1), [1] * limit]
+    paid = trainer._calculate_rewards([row] * 2, [row["prompt"]] * 2, [reply] * 2, tokens)
+    return paid.flatten().tolist()
+
+
 def grpo(command):
     trainer = run(command)["trainer"]
     tools = getattr(trainer, "_env_tools", {})
     return {
+        "draft": None if tools else pay_for_draft(trainer),
         "steps": [step for step in trainer.state.log_history if "reward" in step],
         "last_seeds": [env._env.state().replay["seed"] for env in trainer.environments or ()],
         "tools": {name: [get_json_schema(f)["function"] for f in tools[name]] for name in tools},
