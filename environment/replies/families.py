@@ -84,7 +84,7 @@ FAMILIES = (
     ),
     Family(
         "gpt-oss, decoded without its special tokens",
-        [r"analysis(?<=\Aanalysis)(?![a-z\s,.:;=_-])", "assistantanalysis"],
+        [r"analysis(?<=\Aanalysis)(?=[^\Wa-z_]|[{\[\"*#`]|\Z)", "assistantanalysis"],
         ["assistant(?:final|commentary)"],
     ),
     Family(

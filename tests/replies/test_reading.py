@@ -79,6 +79,7 @@ ACCEPTED = {
         (f"{WORK_TEXT} లేదా {TEXT}", PLAN),
         (f"<answer>{TEXT}</answer> Wait, that is wrong. Final: {DRAFT}", PLAN),
         (f"analysis shows that this is best: {TEXT}", PLAN),
+        *((f"analysis{mark}先看收入 {TEXT}", PLAN) for mark in "\uff1a\uff0c'\u2014!?)/"),
         (f"<think>I end with <|im_end|></think>{TEXT}<|im_end|>{DRAFT}", PLAN),
         (f'{TEXT}\nExplanation:\n{{"reasoning": "The poorest first."}}', PLAN),
         (f"<answer>{TEXT}</answer>\nIt is in the <answer> tags.", PLAN),
