@@ -10,21 +10,27 @@ from dotenv.parser import parse_stream
 
 from environment.core.errors import PanchayatError
 
+_TOKEN = "PANCHAYAT_API_TOKEN"
+
 
 def read_settings(*prefixes: str) -> dict[str, str]:
     """The names that begin so, from the environment or else `.env`. Empty counts as not set."""
     text = _dot_env(prefixes)
     for line in parse_stream(StringIO(text)):
         written = line.original.string.strip().removeprefix("export ").upper()
-        if line.error and written.startswith(prefixes):  # It would be skipped.
-            name = re.split(r"\W", written)[0]
+        name = re.split(r"\W", written.replace("-", "_"))[0]
+        if name.startswith(prefixes) and (line.error or "-" in str(line.key)):  # Or it is skipped.
             raise PanchayatError("bad_settings", f"In .env, write {name} as {name}=value.")
     in_file = dotenv_values(stream=StringIO(text))
-    return {
+    found = {
         name.upper(): value
         for name, value in (*in_file.items(), *os.environ.items())
         if value and name.upper().startswith(prefixes)
     }
+    as_written = dotenv_values(stream=StringIO(text), interpolate=False)
+    if _TOKEN.startswith(prefixes) and as_written.get(_TOKEN) and _TOKEN not in found:
+        raise PanchayatError("bad_settings", f"In .env, {_TOKEN} names a variable that is not set.")
+    return found
 
 
 def _dot_env(prefixes: tuple[str, ...]) -> str:

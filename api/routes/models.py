@@ -51,7 +51,7 @@ class AgentReply(Reply):
 
 
 class StepRequest(BaseModel):
-    """OpenEnv's envelope. Other keys are ignored."""
+    """OpenEnv's envelope. Other keys are ignored, but for a `session_id` unlike the header's."""
 
     model_config = ConfigDict(defer_build=True)
 

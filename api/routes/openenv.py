@@ -34,6 +34,10 @@ async def step(world: World, call: Call) -> Json:
         raise PanchayatError(
             "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
         )
+    if body.get("session_id") not in (None, call.named_session):  # Or another's would be played.
+        raise PanchayatError(
+            "bad_parameters", "Name the session in the header X-Session-Id, not in the body."
+        )
     session = await call.session(world)
     render = _envelope_with_action if session.expected else step_envelope
     return await session.step(body["action"], render, key=call.idempotency_key)

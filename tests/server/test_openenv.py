@@ -44,6 +44,13 @@ def test_a_step_needs_the_envelope(http):
     assert http.get("/state").json()["step_count"] == 0
 
 
+def test_a_session_named_only_in_the_body_does_not_play_another(http):
+    http.post("/village/reset")
+    refused = http.post("/village/step", json={"action": {}, "session_id": "another"})
+    assert (refused.status_code, http.get("/state").json()["step_count"]) == (422, 0)
+    assert "X-Session-Id" in refused.json()["detail"]
+
+
 def test_another_worlds_task_is_refused_with_the_right_url(http, world):
     for other in REGISTRY.worlds.keys() - {world.name}:
         wanted = {"task_id": world.newest[0].id}

@@ -41,10 +41,18 @@ def test_nor_with_any_name_that_may_be_meant_for_a_secret(load, name):
         load(f"PANCHAYAT_{name}=abc")
 
 
-def test_nor_with_a_line_that_would_be_skipped(load):
+@pytest.mark.parametrize("line", ["PANCHAYAT_API_TOKEN: abc", "PANCHAYAT-API-TOKEN=abc"])
+def test_nor_with_a_line_that_would_be_skipped(load, line):
     with pytest.raises(PanchayatError, match="write PANCHAYAT_API_TOKEN as") as refused:
-        load("# Mine.\n\nPANCHAYAT_API_TOKEN: abc\n")
+        load(f"# Mine.\n\n{line}\n")
     assert "abc" not in refused.value.detail
+
+
+def test_nor_with_a_token_from_a_variable_that_is_not_set(load):
+    line = "PANCHAYAT_API_TOKEN=${MINE}"
+    assert load(line, MINE="a-b").api_token.get_secret_value() == "a-b"
+    with pytest.raises(PanchayatError, match="a variable that is not set"):
+        load(line)
 
 
 @pytest.mark.parametrize(
