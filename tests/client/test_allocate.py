@@ -381,3 +381,10 @@ def test_a_failed_write_leaves_the_earlier_plan(tmp_path, out):
     run = run_python("-c", f"ulimit -f 1; {line} --out {out}", python="bash", cwd=tmp_path)
     assert run.stderr == f"Error: Can't write {out}: File too large.\n"
     assert [(p.name, p.read_bytes()) for p in tmp_path.iterdir()] == [(out, earlier)]
+
+
+@pytest.mark.parametrize("form", ["{}", "({})", "-{}", "{}."])
+def test_a_row_of_column_numbers_is_no_family(form):
+    rows = [ROWS[0], [form.format(n + 1) for n in range(len(ROWS[0]))], *ROWS[1:]]
+    for register in (saved(joined(rows, ";")), workbook(Ward=rows)):
+        assert allocate(register).stdout == allocate(SAMPLE).stdout

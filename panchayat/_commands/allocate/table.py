@@ -215,7 +215,7 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
     headed = {place for place, heading in enumerate(header.cells) if _filled(heading)}
     questions = []
     for number, row in enumerate(header.sheet.rows, header.number + 1):
-        if not any(map(_filled, row)):
+        if not any(map(_filled, row)) or _numbers_the_columns(row):
             continue
         if header.sheet.title is None and len(row) != len(header.cells):
             raise ValueError(
@@ -240,6 +240,12 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
         yield number, {name: cell for name, cell in zip(header.names, row, strict=False) if name}
     if questions:
         raise ValueError("\n".join(questions))
+
+
+def _numbers_the_columns(row: Row) -> bool:
+    """As a form does under its headings. A spreadsheet stores a typed (1) as -1."""
+    typed = [str(cell).removesuffix(".0").strip("()[]-. ") for cell in row if _filled(cell)]
+    return len(typed) > 2 and all(cell == str(place) for place, cell in enumerate(typed, 1))
 
 
 def _refuse_headless(number: int, row: Row, headed: Set[int]) -> None:
