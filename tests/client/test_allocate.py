@@ -110,12 +110,16 @@ def test_of_two_sheets_with_families_the_user_chooses():
 @pytest.mark.parametrize(
     ("content", "flags", "cause"),
     [
-        ("Title\n" + HEADINGS + "a,1,1\n\nb,lots,1", [], "Row 5, column 'monthly_income': 'lots'"),
-        (HEADINGS + "a,1,1\nA,1,1", [], "Row 3, column 'id': 'A' is also the id in row 2"),
-        (HEADINGS + "a,1,1\n,1,1", [], "Row 3, column 'id': a value is required"),
+        (
+            "Title\n" + HEADINGS + "a,900,1\n\nb,lots,1",
+            [],
+            "Row 5, column 'monthly_income': 'lots'",
+        ),
+        (HEADINGS + "a,900,1\nA,900,1", [], "Row 3, column 'id': 'A' is also the id in row 2"),
+        (HEADINGS + "a,900,1\n,900,1", [], "Row 3, column 'id': a value is required"),
         (HEADINGS + "a,1,20,000,4", [], "Row 2 does not have one cell for each heading"),
-        (HEADINGS + 'a,1,1\n"b,1,1\nc,1,1', [], "Row 3 has a quotation mark"),
-        ("ID," + HEADINGS + "1,a,1,1", [], "column id twice"),
+        (HEADINGS + 'a,900,1\n"b,1,1\nc,1,1', [], "Row 3 has a quotation mark"),
+        ("ID," + HEADINGS + "1,a,900,1", [], "column id twice"),
         (HEADINGS, [], "no families"),
         ("", [], "no rows"),
         ("a," * 20_000, [], "Row 1 has over 16384 cells"),
@@ -128,9 +132,13 @@ def test_of_two_sheets_with_families_the_user_chooses():
         (TEXT, ["--out", "register.csv", "--force"], "the register itself"),
         (TEXT, ["--as-of", "2024-08-08"], "The rule book begins on 2024-08-09"),
         (TEXT, ["--cards", "pink"], "Bad --cards 'pink'"),
-        (HEADINGS + "a,1,1", ["--cards", "none,pink,white"], "which one of none, APL, PHH and AAY"),
-        (HEADINGS + "a,1,1", ["--cards", "none,APL=BPL,AAY"], "which one of none, APL, PHH"),
-        (HEADINGS + "a,1,1", ["--cards", "none,AAY"], "needs a priority card"),
+        (
+            HEADINGS + "a,900,1",
+            ["--cards", "none,pink,white"],
+            "which one of none, APL, PHH and AAY",
+        ),
+        (HEADINGS + "a,900,1", ["--cards", "none,APL=BPL,AAY"], "which one of none, APL, PHH"),
+        (HEADINGS + "a,900,1", ["--cards", "none,AAY"], "needs a priority card"),
         (TEXT, ["--out", "nowhere/plan.csv"], "Can't write"),
         (TEXT, ["--days=0", "--houses=0", "--rations=0"], "Give a budget"),
     ],
@@ -388,3 +396,15 @@ def test_a_row_of_column_numbers_is_no_family(form):
     rows = [ROWS[0], [form.format(n + 1) for n in range(len(ROWS[0]))], *ROWS[1:]]
     for register in (saved(joined(rows, ";")), workbook(Ward=rows)):
         assert allocate(register).stdout == allocate(SAMPLE).stdout
+
+
+@pytest.mark.parametrize(
+    "heading", ["Annual Income", "Debt", "KCC limit", "max_member_monthly_income"]
+)
+@pytest.mark.parametrize("cell", ["8.5", "0.4", "Rs. 48"])
+def test_a_sum_in_lakhs_or_thousands_stops_the_run(heading, cell):
+    run = allocate(saved(f"{heading},{HEADINGS}0.00,a,0,4\n{cell},b,{cell},4"))
+    assert (run.exit_code, run.stdout) == (1, "")
+    for label in (heading, "monthly_income"):
+        assert f"Row 3, column '{label}': '{cell}' is under Rs" in run.stderr
+    assert "Row 2" not in run.stderr

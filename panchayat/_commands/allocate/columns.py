@@ -1,5 +1,8 @@
 """The columns of a real register: the village's, and the facts that the schemes' rules test."""
 
+import re
+from functools import partial
+
 from environment.worlds.village.register import cells
 from environment.worlds.village.register.entries import COLUMNS as VILLAGE_COLUMNS
 from environment.worlds.village.register.entries import Column, Entry, heading_key
@@ -27,6 +30,16 @@ def _house_type(cell: object) -> str:
     return kind
 
 
+def _rupees(cell: object, least: int = 100) -> int:
+    """A smaller sum is in lakhs or thousands. So is 0.4, which rounds to nothing."""
+    amount = cells.rupees(cell)
+    if amount < least and any(int(digit) for digit in re.findall(r"\d", str(cell))):
+        raise ValueError(
+            f"is under Rs {least:,}, and may be in lakhs or thousands: write it in full, or 0"
+        )
+    return amount
+
+
 def _govt_job(cell: object) -> str:
     """In the rule book's words. The grade makes no difference to a house, so a yes is "higher"."""
     grades = {"none": "none", "groupd": "group_d", "higher": "higher"}
@@ -35,12 +48,12 @@ def _govt_job(cell: object) -> str:
 
 # Each has the name that it has in the rule book.
 RULE_COLUMNS = {
-    ANNUAL: Column(cells.rupees),
-    "max_member_monthly_income": Column(cells.rupees),
+    ANNUAL: Column(partial(_rupees, least=1000)),
+    "max_member_monthly_income": Column(_rupees),
     **dict.fromkeys(LAND_KINDS, Column(cells.acres)),
     "house_type": Column(_house_type),
     "rooms": Column(cells.rooms),
-    "kcc_limit": Column(cells.rupees),
+    "kcc_limit": Column(_rupees),
     "family_govt_job": Column(_govt_job),
     **dict.fromkeys(
         (
@@ -57,6 +70,7 @@ RULE_COLUMNS = {
     ),
 }
 COLUMNS = VILLAGE_COLUMNS | RULE_COLUMNS
+COLUMNS |= {name: COLUMNS[name]._replace(read=_rupees) for name in (MONTHLY, "debt_amount")}
 
 
 def completed(entry: Entry) -> Entry:
