@@ -354,13 +354,22 @@ def test_an_annual_income_is_never_taken_for_a_monthly_one():
         ("Land (hectares)", "land_acres"),
         ("Debt in lakhs", "debt_amount"),
         ("Guntas", "dry_acres"),
+        ("Wet land (Ac.Gts)", "irrigated_acres"),
+        ("Land (kanal)", "land_acres"),
+        ("Annual Income (Rs. in Lks)", "annual_family_income"),
+        ("Monthly income per head", "monthly_income"),
+        ("income_per_person", "monthly_income"),
+        ("Income (Rs/member)", "monthly_income"),
+        ("Half-yearly income", "annual_family_income"),
         ("Houseless", "has_house"),
         ("Landless", "land_acres"),
     ],
 )
 def test_another_unit_or_the_opposite_meaning_is_never_read(heading, name):
-    register = saved(f"{heading},{HEADINGS}2,a,3000,5")
-    assert offered(allocate(register), "--column") == [["--column", f"{heading}=ignore"]]
+    others = "id,dependents\n2,a,5" if "income" in name else f"{HEADINGS}2,a,3000,5"
+    register = saved(f"{heading},{others}")
+    flags = [flag for _, flag in offered(allocate(register), "--column") if heading in flag]
+    assert flags == [f"{heading}=ignore"]
     assert "another unit" in allocate(register, "--column", f"{heading}={name}").stderr
 
 

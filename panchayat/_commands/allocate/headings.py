@@ -106,9 +106,15 @@ _HEADINGS = {
     "is_primitive_tribe": ("primitive tribe, pvtg", r"\b(primitive|pvtg|ptg)\b"),
 }
 
-_OTHER_AREAS = r"ha|hectares?|gunth?as?|cents|bighas?|sq\w*|గుంటలు|हेक्टेयर|बीघा"
-_MULTIPLES = r"lakhs?|lacs?|thousands?|000s?"
-_OTHER_INCOMES = rf"{_MULTIPLES}|daily|day|week\w*|quarter\w*|capita"
+_OTHER_AREAS = (
+    r"ha|hec|hect\w*|g[ou]nth?as?|g[nu]?ts?|acres g|cents?|cts|bighas?|biswas?|kanals?|marlas?|"
+    r"kath?as?|decimals|sq\w*|గుంట\S*|సెంట్\S*|హెక్టా\S*|हेक्टेयर|बीघा|बिस्वा"
+)
+_MULTIPLES = r"lakhs?|lacs?|lks?|crores?|cr|thousands?|k|1?000s?|లక్ష\S*|వేల\S*|लाख\S*|हज़?ार\S*"
+_OTHER_INCOMES = (
+    rf"{_MULTIPLES}|hour\w*|daily|days?|week\w*|fortnight\w*|quarter\w*|half|season\w*|"
+    r"capita|percapita|acres|తలసరి|రోజువారీ|व्यक्ति|दैनिक"
+)
 # Words that show that a column is in another unit than ours, or says the opposite.
 _MISLEADING = {
     MONTHLY: f"annual|{_OTHER_INCOMES}",
@@ -132,6 +138,7 @@ _HARMLESS = re.compile(
     r"क्रम|क्रमांक|क्र|सं|ग्राम|गाँव|गांव|वार्ड|जिला|जाति|आयु|उम्र|फोन|मोबाइल|आधार|पता|टिप्पणी) )+"
 )
 _FIGURE_OR_TICK = re.compile(r"(?i)(₹|rs\.?|inr|రూ\.?|रु\.?)? ?\.?\d|[✓✔√☑✅]")
+_A_HEAD = r"((?<![a-z])(per|each)[ _-]*(family )?|(?<!name)(?<!name )/ ?)(head|person|member)"
 _BARS = ("owns_3_or_4_wheeler", "family_govt_job", "family_pays_income_tax")
 
 
@@ -140,6 +147,7 @@ def _words(heading: object) -> list[str]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
     text = re.sub(r"\b(no|number)[ ._]+of(?![a-z])|\by(es)? ?(/|or) ?no?\b|['\u2019]s\b", " ", text)
     text = re.sub(r"\bp\. ?([am])\b", r"p\1", text)
+    text = re.sub(_A_HEAD, " capita ", text)
     text = re.sub(r"\b(un|non)[ -]?irrigated", "dry", text)
     # Not \W, which would split an Indian word at its vowel signs.
     words = re.split(r"[\s!-/:-@\[-`{-~₹\u2013\u2014]+", text)
