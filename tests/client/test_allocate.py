@@ -417,3 +417,31 @@ def test_a_sum_in_lakhs_or_thousands_stops_the_run(heading, cell):
     for label in (heading, "monthly_income"):
         assert f"Row 3, column '{label}': '{cell}' is under Rs" in run.stderr
     assert "Row 2" not in run.stderr
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "ours"),
+    [
+        ("House condition", "Dilapidated", "house_type"),
+        ("House", "Kutcha", "house_type"),
+        ("Structure", "Pakka", "house_type"),
+        ("Roof type", "RCC", "house_type"),
+        ("Land type", "Irrigated", "irrigated_acres or dry_acres"),
+        ("Occupation", "Constable", "family_govt_job"),
+        ("Work", "Govt teacher", "family_govt_job"),
+        ("Remarks", "Govt employee", "family_govt_job"),
+        ("Marital status", "Widow", "is_widow_headed"),
+    ],
+)
+@pytest.mark.parametrize("house", ["Own house", "House type"])
+def test_words_that_may_decide_stop_the_run_and_say_where_they_go(heading, cell, ours, house):
+    register = saved(f"{heading},{house},acres,{HEADINGS}{cell},no,4,a,3000,5")
+    run = allocate(register)
+    assert ours in run.stderr
+    assert column(allocate(register, *offered(run, "--column")[-1]), "id") == ["a"]
+
+
+def test_a_kutcha_house_beside_a_yes_is_read_by_the_offered_line():
+    register = saved(f"House,Own house,{HEADINGS}Kutcha,yes,a,3000,5")
+    read = offered(allocate(register), "--column")[0]
+    assert column(allocate(register, *read), "pm_awas") == ["yes"]

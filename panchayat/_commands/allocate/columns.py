@@ -11,7 +11,7 @@ MONTHLY, ANNUAL = "monthly_income", "annual_family_income"
 PAST_DAYS = "past_mgnrega_days_this_year"
 LAND_KINDS = ("irrigated_acres", "dry_acres")
 
-_HOUSE_TYPES = {
+HOUSE_TYPES = {
     heading_key(spelling): kind
     for kind, spellings in {
         "none": ("none", "no", "nil", "houseless", "homeless"),
@@ -24,7 +24,7 @@ _HOUSE_TYPES = {
 
 
 def _house_type(cell: object) -> str:
-    kind = _HOUSE_TYPES.get(heading_key(cells.text(cell)).removesuffix("house"))
+    kind = HOUSE_TYPES.get(heading_key(cells.text(cell)).removesuffix("house"))
     if kind is None:
         raise ValueError("should be none, kutcha, semi-pucca or pucca")
     return kind

@@ -8,7 +8,14 @@ from difflib import get_close_matches
 
 from environment.worlds.village.register import cells
 from environment.worlds.village.register.entries import CARD, heading_key
-from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, LAND_KINDS, MONTHLY, PAST_DAYS
+from panchayat._commands.allocate.columns import (
+    ANNUAL,
+    COLUMNS,
+    HOUSE_TYPES,
+    LAND_KINDS,
+    MONTHLY,
+    PAST_DAYS,
+)
 
 COLUMN_BY_KEY = {heading_key(name): name for name in COLUMNS}
 
@@ -67,7 +74,7 @@ _HEADINGS = {
         "has house, house ownership",
         r"^(?!.*\bhouse no\b).*\b(house|housing|home|(house|home)less|dwelling)\b",
     ),
-    "house_type": ("house type, dwelling type", r"\b(kutcha|pucca|roof)\b"),
+    "house_type": ("house type, dwelling type", r"\b(kutcha|pucca|roof|house(?! no\b)|dwelling)\b"),
     "rooms": ("rooms", r"\brooms?\b"),
     PAST_DAYS: (
         "days worked this year, work days this year, mgnrega days this year, "
@@ -123,6 +130,7 @@ _MISLEADING = {
     **dict.fromkeys(("debt_amount", "kcc_limit"), _MULTIPLES),
     **dict.fromkeys(("land_acres", *LAND_KINDS), f"{_OTHER_AREAS}|landless"),
     "has_house": "houseless|homeless|no|without|kutcha|needs?",
+    "house_type": "no|without|needs?",
     PAST_DAYS: "last|previous|left|remaining|balance",
 }
 
@@ -139,7 +147,12 @@ _HARMLESS = re.compile(
 )
 _FIGURE_OR_TICK = re.compile(r"(?i)(₹|rs\.?|inr|రూ\.?|रु\.?)? ?\.?\d|[✓✔√☑✅]")
 _A_HEAD = r"((?<![a-z])(per|each)[ _-]*(family )?|(?<!name)(?<!name )/ ?)(head|person|member)"
-_BARS = ("owns_3_or_4_wheeler", "family_govt_job", "family_pays_income_tax")
+_REMARKS = r"remarks?|notes?|comments?|type|टिप्पणी"
+_WORK = r"occupation|profession|employ\w*|job|livelihood|designation|వృత్తి|व्यवसाय|पेशा"
+# Words, in a heading or a cell, that speak of what a column of ours records.
+_SUBJECTS = {
+    name: pattern for name, (_, pattern) in _HEADINGS.items() if name not in ("id", "name")
+} | {"family_govt_job": rf"(^| )(govt|{_WORK})( |$)"}
 
 
 def _words(heading: object) -> list[str]:
@@ -184,16 +197,27 @@ def is_harmless(heading: object) -> bool:
     )
 
 
+def holds_remarks(heading: object) -> bool:
+    return _has_word(" ".join(_words(heading)), _REMARKS)
+
+
+def subjects(text: object) -> list[str]:
+    """The columns of ours that a heading or a cell speaks of, as "Govt teacher" or "RCC" does."""
+    typed = str(text)[:200]
+    if heading_key(typed) in HOUSE_TYPES:
+        return ["house_type"] * (HOUSE_TYPES[heading_key(typed)] != "none")
+    words = " ".join(_words(typed))
+    names = [name for name, pattern in _SUBJECTS.items() if re.search(pattern, words)]
+    return list(LAND_KINDS) if set(names) & set(LAND_KINDS) else names
+
+
 def may_matter(cell: object) -> bool:
-    """Whether a cell is a figure, a yes or no, or names a bar, as "Govt employee" does."""
+    """Whether a cell is a figure, a yes or no, or speaks of something that a scheme tests."""
     typed = str(cell).strip()[:200]
     with suppress(ValueError):
         cells.flag(typed)
         return True
-    words = " ".join(_words(typed))
-    return bool(_FIGURE_OR_TICK.match(typed)) or any(
-        re.search(_HEADINGS[name][1], words) for name in _BARS
-    )
+    return bool(_FIGURE_OR_TICK.match(typed) or subjects(typed))
 
 
 def would_mislead(heading: object, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -16,10 +16,12 @@ from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, MONTHLY, compl
 from panchayat._commands.allocate.files import Row, Sheet, read_sheets
 from panchayat._commands.allocate.headings import (
     COLUMN_BY_KEY,
+    holds_remarks,
     is_harmless,
     may_matter,
     may_mean,
     plainly_means,
+    subjects,
     would_mislead,
 )
 from panchayat._commands.allocate.totals import marks_totals, refuse_unmarked_totals
@@ -211,7 +213,7 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
         for place, heading in enumerate(header.cells)
         if not header.names[place] and heading_key(heading) not in chosen
     }
-    strange = {p: h for p, h in unread.items() if _filled(h) and not is_harmless(h)}
+    watched = {place: test for place, h in unread.items() if (test := _test_of_cells(h))}
     headed = {place for place, heading in enumerate(header.cells) if _filled(heading)}
     questions = []
     for number, row in enumerate(header.sheet.rows, header.number + 1):
@@ -229,17 +231,31 @@ def _rows(header: _Header, chosen: Set[str]) -> Iterator[tuple[int, dict[str, ob
                     f"Row {number}, column {quote(header.cells[place] or place + 1)}: "
                     f"{quote(cell)} marks a row of totals, not a family: delete the row."
                 )
-            if place in strange and _filled(cell) and may_matter(cell):
-                heading = strange.pop(place)
-                questions.append(
-                    f"{quote(heading)} is not read, and may bear on the plan: row {number} has "
-                    f"{quote(cell)}. To leave it out, give {_flag(heading, _IGNORE)}. To read it, "
-                    "put a column of ours in place of ignore, or add it into one."
-                )
+            if place in watched and not cells.is_blank(cell) and watched[place](cell):
+                del watched[place]
+                questions.append(_question_of_cell(unread[place], number, cell))
         _refuse_headless(number, row, headed)
         yield number, {name: cell for name, cell in zip(header.names, row, strict=False) if name}
     if questions:
         raise ValueError("\n".join(questions))
+
+
+def _test_of_cells(heading: object) -> Callable[[object], object] | None:
+    """What tells that a cell under this unread heading may bear on the plan."""
+    if not _filled(heading):
+        return None
+    if is_harmless(heading):
+        return subjects if holds_remarks(heading) else None
+    return _filled if subjects(heading) else may_matter
+
+
+def _question_of_cell(heading: object, number: int, cell: object) -> str:
+    ours = " or ".join(subjects(cell) or subjects(heading)) or "one"
+    return (
+        f"{quote(heading)} is not read, and may bear on the plan: row {number} has {quote(cell)}. "
+        f"To leave it out, give {_flag(heading, _IGNORE)}. To use it, put a column of ours in "
+        f"place of ignore, or first enter what it shows in {ours}."
+    )
 
 
 def _numbers_the_columns(row: Row) -> bool:
