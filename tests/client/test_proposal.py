@@ -283,7 +283,7 @@ def test_a_tie_goes_to_the_lower_income_and_the_loser_is_told():
         ({PAST: 130}, "past the limit of 125"),
         ({"need_score": 0.95}, "score of 0.95"),
         ({"name": "UMA"}, "under a, b"),
-        ({"land_acres": ""}, "land_acres is blank"),
+        ({"land_acres": ""}, "The land is blank"),
     ],
 )
 def test_a_doubt_puts_a_family_up_for_review_and_excludes_nobody(record, doubt):
@@ -292,3 +292,17 @@ def test_a_doubt_puts_a_family_up_for_review_and_excludes_nobody(record, doubt):
     doubted = lines_for([POOR | record, other], 52, 2)[0]
     assert doubt in doubted.review
     assert doubted.pm_awas == "yes"
+
+
+@pytest.mark.parametrize("blank", ["", "-"])
+def test_land_of_one_kind_counts_in_need_and_the_other_stays_to_verify(blank):
+    def farm(id_, wet, dry):
+        land = {"land_acres": "", "irrigated_acres": wet, "dry_acres": dry}
+        return POOR | NO_BARS | land | {"id": id_}
+
+    farms = [farm("a", blank, 7), farm("b", blank, 1), farm("c", 0, 1)]
+    large, small, whole = lines_for(farms, houses=3)
+    assert large.need_score < small.need_score == whole.need_score
+    assert "7 acres of land on record" in large.reason
+    assert small.review == "irrigated_acres is blank, so need counts only the other kind of land."
+    assert (small.verify, whole.verify) == ("Houses: irrigated land is under 2.5 acres.", "")

@@ -10,6 +10,7 @@ from environment.worlds.village.register.entries import Column, Entry, heading_k
 MONTHLY, ANNUAL = "monthly_income", "annual_family_income"
 PAST_DAYS = "past_mgnrega_days_this_year"
 LAND_KINDS = ("irrigated_acres", "dry_acres")
+LAND_IN_PART = "land_in_part"  # Marks an entry whose land_acres is of one kind, the other unknown.
 
 HOUSE_TYPES = {
     heading_key(spelling): kind
@@ -78,8 +79,10 @@ def completed(entry: Entry) -> Entry:
     implied: Entry = {}
     if ANNUAL in entry:
         implied[MONTHLY] = round(entry[ANNUAL] / 12)
-    if all(kind in entry for kind in LAND_KINDS):
-        implied["land_acres"] = round(sum(entry[kind] for kind in LAND_KINDS), 6)
+    known = [entry[kind] for kind in LAND_KINDS if kind in entry]
+    if known and "land_acres" not in entry:
+        implied["land_acres"] = round(sum(known), 6)
+        implied[LAND_IN_PART] = len(known) < len(LAND_KINDS)
     if "house_type" in entry:
         implied["has_house"] = entry["house_type"] != "none"
     return implied | entry

@@ -12,7 +12,7 @@ from environment.worlds.village.need import need_points
 from environment.worlds.village.register.cards import REAL_LADDER
 from environment.worlds.village.register.entries import CARD, Entry, households
 from environment.worlds.village.schemes import best_plan, welfare_weights
-from panchayat._commands.allocate.columns import MONTHLY, PAST_DAYS
+from panchayat._commands.allocate.columns import LAND_IN_PART, MONTHLY, PAST_DAYS
 from panchayat._commands.allocate.review import contradictions, income_a_head, reviews
 from panchayat._commands.allocate.screening import Screen, Standing
 
@@ -143,7 +143,8 @@ def _facts(entry: Entry) -> Iterator[str]:
     income, land = entry[MONTHLY], entry.get("land_acres")
     yield f"{in_rupees(income)} a month for {_counted(entry['dependents'], 'person', 'people')}"
     if land is not None:
-        yield f"{_counted(land, 'acre', 'acres')} of land" if land else "no land"
+        extent = f"{_counted(land, 'acre', 'acres')} of land" if land else "no land"
+        yield f"{extent} on record" if entry.get(LAND_IN_PART) else extent
     if entry.get("has_sick_member"):
         yield "a sick member"
     if entry.get("is_widow_headed"):

@@ -6,7 +6,14 @@ from math import isclose
 
 from environment.core.errors import some_of
 from environment.worlds.village.register.entries import Entry, lacking
-from panchayat._commands.allocate.columns import ANNUAL, COLUMNS, LAND_KINDS, MONTHLY, PAST_DAYS
+from panchayat._commands.allocate.columns import (
+    ANNUAL,
+    COLUMNS,
+    LAND_IN_PART,
+    LAND_KINDS,
+    MONTHLY,
+    PAST_DAYS,
+)
 
 _LARGE_FARM_ACRES = 5
 _LOW_INCOME_A_HEAD = 1_000
@@ -21,13 +28,14 @@ _NEVER_TAXED = 250_000  # A year, under either regime.
 def reviews(entries: Sequence[Entry], needs: Sequence[int], annual_day_cap: int) -> list[str]:
     """A note for each family, which is empty for most."""
     kept = [name for name, count in lacking(entries).items() if count < len(entries)]
+    kept += [kind for kind in LAND_KINDS if any(kind in entry for entry in entries)]
     namesakes = _namesakes(entries)
     return [
         " ".join(
             [
                 *_oddities(entry, need, annual_day_cap),
                 *contradictions(entry),
-                *(f"{n} is blank, so {COLUMNS[n].if_unknown}." for n in kept if n not in entry),
+                *_blanks(entry, kept),
                 namesakes.get(entry["id"], ""),
             ]
         ).strip()
@@ -37,6 +45,15 @@ def reviews(entries: Sequence[Entry], needs: Sequence[int], annual_day_cap: int)
 
 def income_a_head(entry: Entry) -> float:
     return float(entry[MONTHLY] / entry["dependents"])
+
+
+def _blanks(entry: Entry, kept: Sequence[str]) -> Iterator[str]:
+    for name in (name for name in kept if name not in entry):
+        if name not in LAND_KINDS:
+            label = "The land" if name == "land_acres" else name  # It may be kept only by kind.
+            yield f"{label} is blank, so {COLUMNS[name].if_unknown}."
+        elif entry.get(LAND_IN_PART):
+            yield f"{name} is blank, so need counts only the other kind of land."
 
 
 def _oddities(entry: Entry, need: int, annual_day_cap: int) -> Iterator[str]:

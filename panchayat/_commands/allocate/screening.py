@@ -16,6 +16,7 @@ from environment.worlds.village.schemes import MONTHLY_DAY_LIMIT
 from panchayat._client.rulings import Doubts, Ruling, decide, near_limits
 from panchayat._commands.allocate.columns import (
     ANNUAL,
+    LAND_IN_PART,
     LAND_KINDS,
     MONTHLY,
     PAST_DAYS,
@@ -155,7 +156,7 @@ def _income_doubts(entry: Entry) -> Doubts:
 
 def _land_doubts(entry: Entry, rule: Sequence[Condition]) -> Doubts:
     """The ways to divide the land whose kind is not on record."""
-    if "land_acres" not in entry:
+    if "land_acres" not in entry or entry.get(LAND_IN_PART):
         return {}
     wet, dry = (entry.get(kind, 0) for kind in LAND_KINDS)
     rest = max(0, entry["land_acres"] - wet - dry)
