@@ -445,3 +445,23 @@ def test_a_kutcha_house_beside_a_yes_is_read_by_the_offered_line():
     register = saved(f"House,Own house,{HEADINGS}Kutcha,yes,a,3000,5")
     read = offered(allocate(register), "--column")[0]
     assert column(allocate(register, *read), "pm_awas") == ["yes"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cell"),
+    [("Proposal", "L2"), ("Proposal", "A20"), ("Summary", "B2"), ("Summary", "A20")],
+)
+def test_a_workbook_with_a_note_outside_the_table_is_kept(sheet, cell):
+    allocate(SAMPLE, "--out", "plan.xlsx")
+    book = openpyxl.load_workbook("plan.xlsx")
+    book[sheet][cell] = "Visited"
+    book.save("plan.xlsx")
+    assert "--force" in allocate(SAMPLE, "--out", "plan.xlsx").stderr
+    assert openpyxl.load_workbook("plan.xlsx")[sheet][cell].value == "Visited"
+
+
+@pytest.mark.parametrize("note", [",Visited", "\nVisited"])
+def test_a_csv_with_a_note_outside_the_table_is_kept(note):
+    noted = allocate(SAMPLE).stdout.rstrip() + note
+    assert "--force" in allocate(SAMPLE, "--out", saved(noted, "plan.csv")).stderr
+    assert Path("plan.csv").read_text("utf-8") == noted

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
-from panchayat._commands.allocate.files import Row, read_sheets, require_openpyxl
+from panchayat._commands.allocate.files import Row, Sheet, read_sheets, require_openpyxl
 from panchayat._commands.allocate.proposal import (
     CARDS,
     HOUSES,
@@ -188,13 +188,29 @@ FORMATS: Mapping[str, Callable[[Plan], bytes]] = {
 
 
 def is_plan(path: Path) -> bool:
-    """Not if someone has added a column or a sheet, which a new plan would lack."""
+    """Not if someone has added a column, a sheet or a note outside the table, which would be lost."""
     if path.suffix.lower() == ".html":
         with path.open("rb") as page:
             return _PAGE_MARK.encode() in page.read(500)
     try:
-        sheets = read_sheets(path)
-        own_sheets = all(sheet.title in (None, "Proposal", "Summary") for sheet in sheets)
-        return own_sheets and tuple(next(sheets[0].rows, ())) in _PLAN_HEADINGS
+        table, *others = read_sheets(path)
+        headings = tuple(next(table.rows, ()))
+        return (
+            table.title in (None, "Proposal")
+            and headings in _PLAN_HEADINGS
+            and all(_is_line(row, len(headings)) for row in table.rows if any(row))
+            and all(_is_summary(sheet) for sheet in others if sheet.title)
+        )
     except ValueError:
         return False
+
+
+def _is_line(row: Row, width: int) -> bool:
+    cells = dict(zip(Line._fields, row, strict=False))
+    return cells.get("pm_awas") in ("yes", "no") and all(c in (None, "") for c in row[width:])
+
+
+def _is_summary(sheet: Sheet) -> bool:
+    rows = [row for row in sheet.rows if any(row)]
+    ends_as_ours = bool(rows) and rows[-1][0] == DISCLAIMER
+    return sheet.title == "Summary" and ends_as_ours and not any(any(row[1:]) for row in rows)
