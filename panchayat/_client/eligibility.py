@@ -16,23 +16,25 @@ from panchayat._client.rulings import Doubts, decide
 
 _EVERYDAY_WORK = {
     "none": "homemaker, housewife, househusband, retired, pensioner, not working, jobless",
-    "farmer": "cultivator, farming",
+    "farmer": "cultivator, farming, agriculture, agriculturist, cultivation",
     "tenant_farmer": "sharecropper",
     "farm_labourer": "agricultural labourer, agricultural laborer, agricultural worker, "
-    "agricultural labour, farm labour, farm worker, farmhand",
+    "agricultural labour, farm labour, farm worker, farmhand, agricultural coolie, farm coolie",
     "street_vendor": "hawker",
     "artisan": "weaver",
     "micro_business": "shopkeeper, shop owner, small business",
     "other_informal": "labourer, laborer, casual labourer, daily wage, daily wager, "
     "daily wage worker, daily wage labourer, construction worker, domestic worker, maid, "
-    "auto driver, rickshaw puller, ragpicker",
+    "auto driver, rickshaw puller, ragpicker, coolie, cooli, labour, mazdoor",
     "private_salaried": "private job, private employee",
     "government": "government job, government employee, government servant, govt, govt job, "
-    "govt employee",
+    "govt employee, govt servant, govt service, government service, govt teacher, "
+    "government teacher",
 }
 _OCCUPATIONS = {
     fold(word): name for name, words in _EVERYDAY_WORK.items() for word in words.split(", ")
 }
+_TRADES = {"dhobi": "washerman", "darzi": "tailor", "nai": "barber", "kumhar": "potter"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +100,7 @@ def _read(profile: Mapping[str, object]) -> dict[str, object]:
     if not isinstance(profile, Mapping):
         raise PanchayatError("bad_parameters", "The profile should map field names to values.")
     trades = {fold(trade): trade for trade in RULES.book.form.fields["artisan_trade"].values.valid}
+    trades |= _TRADES
     typed, implied = dict(profile), {}
     for name, value in profile.items():
         if fold(name) == "rationcard" and isinstance(value, str):
@@ -105,11 +108,22 @@ def _read(profile: Mapping[str, object]) -> dict[str, object]:
         elif fold(name) == "occupation" and trades.get(fold(value), "none") != "none":
             typed[name], implied["artisan_trade"] = "artisan", trades[fold(value)]
         elif fold(name) == "occupation":
-            typed[name] = _OCCUPATIONS.get(fold(value), value)
+            typed[name] = _occupation(value)
     facts, problems = RULES.book.form.merge(implied, typed, RULES.translate)
     if problems:
         raise PanchayatError("bad_parameters", f"Bad profile. {problems}")
     return dict(facts)
+
+
+def _occupation(value: object) -> object:
+    word = fold(value).replace(".", "")
+    if word == "driver":
+        raise PanchayatError(
+            "bad_parameters",
+            f"Bad profile. occupation: {quote(value)} does not say for whom. Give government, "
+            "private_salaried or other_informal.",
+        )
+    return _OCCUPATIONS.get(word, value)
 
 
 def _card(name: str) -> str:

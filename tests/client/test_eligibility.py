@@ -31,6 +31,7 @@ def test_an_empty_profile_is_eligible_for_nothing():
         ({"age": "old"}, "whole number"),
         ("age", "map field"),
         ({"ration_card": "Pink card"}, "colours mean different things"),
+        ({"occupation": "driver"}, "does not say for whom"),
         ({"occupation": "teacher"}, "Unknown value 'teacher'"),
     ],
 )
@@ -106,6 +107,13 @@ def test_no_verdict_is_overturned_by_a_fact_that_it_did_not_ask_for(person, hidd
         ("ration_card", "అంత్యోదయ కార్డు", {"ration_card": "antyodaya"}),
         ("occupation", "Homemaker", {"occupation": "none"}),
         ("occupation", "auto-driver", {"occupation": "other_informal"}),
+        ("occupation", "Govt. employee", {"occupation": "government"}),
+        ("occupation", "agriculture", {"occupation": "farmer"}),
+        ("occupation", "coolie", {"occupation": "other_informal"}),
+        ("occupation", "Dhobi", {"occupation": "washerman"}),
+        ("occupation", "darzi", {"occupation": "tailor"}),
+        ("occupation", "nai", {"occupation": "barber"}),
+        ("occupation", "kumhar", {"occupation": "potter"}),
         ("occupation", "tailor", {"occupation": "artisan", "artisan_trade": "tailor"}),
     ],
 )

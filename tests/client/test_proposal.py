@@ -306,3 +306,11 @@ def test_land_of_one_kind_counts_in_need_and_the_other_stays_to_verify(blank):
     assert "7 acres of land on record" in large.reason
     assert small.review == "irrigated_acres is blank, so need counts only the other kind of land."
     assert (small.verify, whole.verify) == ("Houses: irrigated land is under 2.5 acres.", "")
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [("kutcha", ["Kachcha", "Hut", "కచ్చా", "कच्चा मकान"]), ("pucca", ["R.C.C.", "పక్కా", "पक्का"])],
+)
+def test_a_house_type_is_read_in_everyday_words(kind, words):
+    assert {COLUMNS["house_type"].read(word) for word in words} == {kind}

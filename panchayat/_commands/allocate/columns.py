@@ -15,17 +15,18 @@ LAND_IN_PART = "land_in_part"  # Marks an entry whose land_acres is of one kind,
 HOUSE_TYPES = {
     heading_key(spelling): kind
     for kind, spellings in {
-        "none": ("none", "no", "nil", "houseless", "homeless"),
-        "kutcha": ("kutcha", "kuccha", "kachha", "kaccha", "kacha", "katcha", "kuchha"),
-        "semi_pucca": ("semi pucca", "semi pakka"),
-        "pucca": ("pucca", "pakka", "pukka"),
+        "none": "none, no, nil, houseless, homeless, లేదు, नहीं",
+        "kutcha": "kutcha, kuccha, kachha, kaccha, kacha, katcha, kuchha, kachcha, kachchha, "
+        "kuchcha, kucha, hut, thatched, mud, కచ్చా, గుడిసె, कच्चा, झोपड़ी, झोंपड़ी",
+        "semi_pucca": "semi pucca, semi pakka, semi pukka, సెమీ పక్కా, अर्ध पक्का",
+        "pucca": "pucca, pakka, pukka, pacca, puccha, RCC, concrete, పక్కా, पक्का",
     }.items()
-    for spelling in spellings
+    for spelling in spellings.split(", ")
 }
 
 
 def _house_type(cell: object) -> str:
-    kind = HOUSE_TYPES.get(heading_key(cells.text(cell)).removesuffix("house"))
+    kind = HOUSE_TYPES.get(re.sub("(house|ఇల్లు|मकान|घर)$", "", heading_key(cells.text(cell))))
     if kind is None:
         raise ValueError("should be none, kutcha, semi-pucca or pucca")
     return kind
