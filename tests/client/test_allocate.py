@@ -433,9 +433,9 @@ def test_a_sum_in_lakhs_or_thousands_stops_the_run(heading, cell):
         ("Marital status", "Widow", "is_widow_headed"),
     ],
 )
-@pytest.mark.parametrize("house", ["Own house", "House type"])
+@pytest.mark.parametrize("house", ["Own house,Ward", "Own house,House type"])
 def test_words_that_may_decide_stop_the_run_and_say_where_they_go(heading, cell, ours, house):
-    register = saved(f"{heading},{house},acres,{HEADINGS}{cell},no,4,a,3000,5")
+    register = saved(f"{heading},{house},acres,{HEADINGS}{cell},no,none,4,a,3000,5")
     run = allocate(register)
     assert ours in run.stderr
     assert column(allocate(register, *offered(run, "--column")[-1]), "id") == ["a"]

@@ -188,7 +188,7 @@ FORMATS: Mapping[str, Callable[[Plan], bytes]] = {
 
 
 def is_plan(path: Path) -> bool:
-    """Not if someone has added a column, a sheet or a note outside the table, which would be lost."""
+    """Not if someone has added a column, a sheet or a note, which a new plan would lack."""
     if path.suffix.lower() == ".html":
         with path.open("rb") as page:
             return _PAGE_MARK.encode() in page.read(500)
