@@ -348,6 +348,7 @@ def test_a_request_refused_in_one_conversation_is_an_outage_of_that_episode(figu
         (2, error("The input token count (9) exceeds the maximum number of tokens allowed (8).")),
         (2, error("the request exceeds the available context size", 500)),
         (2, error("This endpoint's maximum context length is 8192 tokens.", 200)),
+        (2, reply("", finish="model_context_window_exceeded")),
     ],
 )
 def test_a_full_context_is_graded_as_it_stands_and_counted_apart(cli, endpoint, turns, full):
@@ -494,3 +495,24 @@ def test_an_endpoint_that_drops_the_tools_stops_the_run_but_a_chatty_model_does_
     assert ("drops the tools" in done.stderr, done.exit_code) == (dropped, dropped)
     assert [line["score"] for line in lines()] == ([] if dropped else [0, 0])
     assert sum("any one of your tools" in request.body.decode() for request in requests) == 2
+
+
+def unwritten(finish):
+    status, body = reply("", finish=finish)
+    body["usage"]["completion_tokens"] = 0
+    return status, body
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("finish", ["model_context_window_exceeded", "length", "stop"])
+def test_an_endpoint_that_writes_nothing_gives_no_score(cli, endpoint, tools, finish):
+    endpoint(lambda _: unwritten(finish))
+    stopped = cli(f"eval {RUN} {tools}")
+    assert (stopped.exit_code, stopped.stdout, lines()) == (1, "", [])
+    assert "a longer context" in stopped.stderr
+
+
+def test_an_episode_with_nothing_written_is_an_outage_once_a_call_was_answered(figures, endpoint):
+    endpoint(in_turn(reply('{"finalize": true}'), *[unwritten("length")] * 3))
+    easy = figures("--model m --task easy --episodes 2 --concurrency 1")["easy"]
+    assert (easy["episodes"], easy["outages"]) == (1, 1)

@@ -136,6 +136,12 @@ def test_a_failed_response_is_retried_and_is_then_an_outage(figures, endpoint):
     assert (figures(f"{EASY} --retries 1")["easy"]["outages"], len(requests)) == (1, 2)
 
 
+@pytest.mark.parametrize("status", ["queued", "in_progress"])
+def test_an_unfinished_response_gives_no_score(figures, endpoint, status):
+    endpoint(lambda request: response(request, status=status))
+    assert (figures(f"{EASY} --retries 0")["easy"]["outages"], lines()) == (1, [])
+
+
 def test_a_run_resumes_on_the_api_that_it_began_on(cli, figures, endpoint):
     requests = endpoint(lambda request: response(request, message('{"finalize": true}')))
     figures(EASY)

@@ -36,6 +36,10 @@ _ALL_FILTERED = (
     "The endpoint filtered every call of the episode, so there is nothing to score. Change its "
     "content filter, the system prompt or the model."
 )
+_NOTHING_WRITTEN = (
+    "The model wrote nothing in the whole episode, so there is nothing to score. Serve it with a "
+    "longer context, or raise --max-tokens if it is set."
+)
 
 
 class Move(NamedTuple):
@@ -84,9 +88,10 @@ class ChatAgent(Agent):
         )
 
     def require_an_answer(self) -> None:
-        if all(reply.filtered for reply in self._replies):
+        if not any(reply.is_answer for reply in self._replies):
+            filtered = all(reply.filtered for reply in self._replies)
             code = "model_failed" if self._model.has_answered else "model_unusable"
-            raise PanchayatError(code, _ALL_FILTERED)
+            raise PanchayatError(code, _ALL_FILTERED if filtered else _NOTHING_WRITTEN)
 
     def _ask(self, tools: list[Json]) -> Completion:
         try:

@@ -9,7 +9,8 @@ from environment.core.rules import Json
 
 PATH = "chat/completions"
 OWN_FIELDS = ("messages",)
-_CUT_OFF = ("length", "model_length", "model_context_window_exceeded")
+_CONTEXT_FULL = ("model_length", "model_context_window_exceeded")
+_UNFINISHED = ("queued", "in_progress")
 # OpenRouter's and Mistral's, vLLM's, DeepSeek's two, and the Responses API's.
 _FAILED = ("error", "abort", "aborted", "insufficient_system_resource", "failed", "cancelled")
 # What is not sent back as it came: it is rebuilt, or it belongs to a reply alone.
@@ -32,10 +33,17 @@ class Completion:
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     cut_off: bool = False
+    context_full: bool = False
     refused: bool = False
     filtered: bool = False
     garbled: bool = False  # The provider could not parse the model's tool call.
     retries: int = 0
+
+    @property
+    def is_answer(self) -> bool:
+        """Whether the model wrote anything, if only a thought that the provider keeps hidden."""
+        wrote = self.text or self.reasoning or self.calls or self.completion_tokens
+        return bool(wrote or self.refused or self.garbled) and not self.filtered
 
 
 def request(messages: list[Json], tools: list[Json], fields: Json, refused: Set[str]) -> Json:
@@ -50,7 +58,7 @@ def request(messages: list[Json], tools: list[Json], fields: Json, refused: Set[
 def read(body: Any) -> Completion:
     choice, usage = body["choices"][0], body.get("usage") or {}
     finish = str(choice.get("finish_reason"))
-    if finish in _FAILED:
+    if finish in _FAILED + _UNFINISHED:
         raise ValueError(f"it ended with {finish}")
     filtered, garbled = finish.startswith("content_filter"), "malformed" in finish.lower()
     message = (choice.get("message") or {}) if filtered or garbled else choice["message"]
@@ -68,7 +76,8 @@ def read(body: Any) -> Completion:
         own_fields=_without(message, _NOT_PROVIDERS_OWN),
         prompt_tokens=_count(usage.get("prompt_tokens")),
         completion_tokens=_count(usage.get("completion_tokens")),
-        cut_off=finish in _CUT_OFF,
+        cut_off=finish in ("length", *_CONTEXT_FULL),
+        context_full=finish in _CONTEXT_FULL,
         refused=bool(refusal) or finish == "refusal",
         filtered=filtered,
         garbled=garbled,

@@ -88,7 +88,10 @@ def outcome_of(status: int, text: str, read: Callable[[Any], Completion]) -> Com
         text = json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace").decode()
         body = json.loads(text)
         if status < 300 and not any(x.get("error") for x in (body, *(body.get("choices") or ()))):
-            return read(body)
+            reply = read(body)
+            if reply.context_full and not (reply.text or reply.reasoning or reply.calls):
+                return Failure(status, "the context window left no room for a reply")
+            return reply
     except (ValueError, AttributeError, LookupError, TypeError, OverflowError, RecursionError):
         if status < 300:
             return Failure(status, f"its reply was no whole completion: {text!r}")

@@ -56,7 +56,7 @@ class Model:
             refused = self._refused
             body = self._api.request(messages, tools, self._fields, refused)
             if isinstance(outcome := self._post({"model": self.name} | body), Completion):
-                self.has_answered |= not outcome.filtered
+                self.has_answered |= outcome.is_answer
                 return outcome
             sent = {name for fields in (body, *messages) for name in fields}
             if not (names := outcome.unsupported(sent & _DISPENSABLE) - refused):
