@@ -516,3 +516,13 @@ def test_an_episode_with_nothing_written_is_an_outage_once_a_call_was_answered(f
     endpoint(in_turn(reply('{"finalize": true}'), *[unwritten("length")] * 3))
     easy = figures("--model m --task easy --episodes 2 --concurrency 1")["easy"]
     assert (easy["episodes"], easy["outages"]) == (1, 1)
+
+
+def test_a_context_that_other_calls_filled_is_retried_and_never_scored(cli, figures, endpoint):
+    crowded = error("Context size has been exceeded.", 500)
+    endpoint(lambda request: crowded if past_replies(request) else plain(request))
+    done = cli(f"eval {RUN} --retries 1")
+    assert (done.exit_code, lines(), len(lines(kind="outage"))) == (1, [], 1)
+    assert "--concurrency" in done.stderr
+    requests = endpoint(lambda request: crowded if len(requests) in (1, 3) else plain(request))
+    assert_plain_score(figures(RUN)[TASK])

@@ -39,8 +39,13 @@ class Failure:
     words: str
 
     @property
+    def crowded(self) -> bool:
+        """llama.cpp says this to every request in flight when together they overflow its cache."""
+        return "Context size has been exceeded" in self.words
+
+    @property
     def context_full(self) -> bool:
-        return self.status != 429 and bool(_CONTEXT_FULL.search(self.words))
+        return self.status != 429 and not self.crowded and bool(_CONTEXT_FULL.search(self.words))
 
     @property
     def of_the_account(self) -> bool:

@@ -15,6 +15,7 @@ from panchayat._commands.eval.failures import Failure, outcome_of
 
 _LONGEST_CAUSE = 400
 _LONGEST_RATE_LIMIT = 15 * 60
+_CROWDED = "Send fewer calls at once (--concurrency), or serve the model with a longer context."
 _OUR_FIELDS = ("model", "tools", "stream")
 # A request that is refused for one of these is sent again without it, and so are all after it.
 _DISPENSABLE = {"max_tokens", "include", "reasoning", "reasoning_content", "reasoning_details"}
@@ -104,4 +105,4 @@ class Model:
         # Once a call has been answered, a refused request is the fault of one conversation.
         if failure.of_the_account or not (failure.transient or self.has_answered):
             return PanchayatError("model_unusable", f"{cause} {failure.remedy(request)}")
-        return PanchayatError("model_failed", cause)
+        return PanchayatError("model_failed", f"{cause} {_CROWDED}" if failure.crowded else cause)
