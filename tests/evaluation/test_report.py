@@ -258,11 +258,16 @@ def test_no_format_holds_a_real_familys_facts_unless_asked(cli, endpoint, use_ta
 def test_only_a_report_is_replaced_unless_forced(cli):
     cli("eval --task easy --policy noop --episodes 1 --out run.jsonl")
     Path("report.json").write_bytes((RELEASED / "1.1.0/report.json").read_bytes())
-    for _ in range(2):
+    Path("report.html").write_text("<!doctype html><title>Evaluation report</title></html>")
+    for line_end in (b"\r\n", b"\n", b"\n"):
         assert cli(f"report run.jsonl {EACH_FORMAT}").exit_code == 0
+        Path("report.md").write_bytes(Path("report.md").read_bytes().replace(b"\n", line_end))
     others = {
         "README.md": "# My model\n",
         "grown.md": Path("report.md").read_text("utf-8") + "\n## Licence\n",
+        "edited.md": Path("report.md").read_text("utf-8").replace("## Run 1", "Mine.\n\n## Run 1"),
+        "edited.html": Path("report.html").read_text("utf-8").replace("</h1>", "</h1>Mine."),
+        "old.md": "# Evaluation report\n\nMine.\n\nOutages are left out of every score.\n",
         "index.html": "<!doctype html><title>Mine</title></html>",
         "config.json": '{"format_version": 1}',
     }

@@ -23,7 +23,9 @@ def report(
             help="Also show a register of your own, and the episodes that were played on it.",
         ),
     ] = False,
-    force: Annotated[bool, Option("--force", help="Replace a file that is no report.")] = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace an edited report, or any other file.")
+    ] = False,
 ) -> None:
     """Write runs as one page, or as JSON or Markdown, and compare them in pairs."""
     from panchayat._commands.eval.display import progress_bar

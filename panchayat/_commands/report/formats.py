@@ -1,5 +1,6 @@
 """A report as HTML, Markdown or JSON. The templates escape all that they are given."""
 
+import hashlib
 import json
 import re
 from collections.abc import Callable
@@ -17,19 +18,29 @@ JSON_FORMAT_VERSION = 1
 # An underscore inside a word is plain text, and so is a colon unless it opens an address.
 _MARKDOWN_MARKS = re.compile(r"[\\`*\[\]<>|&~$#@]|\b_|_\b|:(?=//)|(?<=www)\.")
 
-# How each format has begun and ended in every release. A model card that grew from one has not.
+# How JSON begins and ends, and a page from before checksums. A card without one may be edited.
 _OUTLINES = [
     (rb"\s*<!doctype html>.{0,400}<title>Evaluation report</title>", b"</html>"),
-    (rb"# Evaluation report\s", b"Outages are left out of every score."),
     (rb'\{\s*"format_version": \d+,\s*"panchayat_version": "[^"]*",\s*"runs":', b"}"),
 ]
 
 
 def is_report(path: Path) -> bool:
-    content = path.read_bytes().rstrip()
-    return any(
+    """Whether it is as this command wrote it, but for the line ends, which git may change."""
+    content = path.read_bytes().replace(b"\r\n", b"\n").rstrip()
+    body, _, last_line = content.rpartition(b"\n")
+    return last_line == _checksum(body).encode() or any(
         re.match(start, content, re.DOTALL) and content.endswith(end) for start, end in _OUTLINES
     )
+
+
+def _checksum(body: bytes) -> str:
+    return f"<!-- panchayat report, checksum {hashlib.sha256(body).hexdigest()[:16]} -->"
+
+
+def _with_checksum(text: str) -> str:
+    text = re.sub(r"\r\n?", "\n", text)
+    return f"{text}\n{_checksum(text.encode(errors='replace'))}\n"
 
 
 def as_html(report: Report) -> str:
@@ -94,12 +105,13 @@ def _render(name: str, report: Report, escaping: jinja2.Environment) -> str:
         method=words.METHOD,
         names={run.number: run.name for run in report.runs},
     )
-    return templates.get_template(name).render(
+    text = templates.get_template(name).render(
         report._asdict(),
         verdicts=words.verdicts(report),
         overall_scores=overview.overall_scores(report),
         weakest={run.number: overview.weakest(run, report.sections) for run in report.runs},
     )
+    return _with_checksum(text)
 
 
 def _as_markdown_text(value: object) -> str:
