@@ -242,7 +242,10 @@ def test_no_format_holds_a_real_familys_facts_unless_asked(cli, endpoint, use_ta
         Path("tasks/ours.yaml").write_text(json.dumps(preset))
         use_task_dir("tasks")
         flags += ["--task", "ours"]
-    assert cli("eval --episodes 1 --out run.jsonl", *flags).exit_code == 0
+    done = cli("eval --json --episodes 1 --out run.jsonl", *flags)
+    assert (done.exit_code, secret.search(done.output)) == (0, None)
+    refused = cli("eval --episodes 1 --out run.jsonl", *flags, "--options", '{"name_seed": 1}')
+    assert (refused.exit_code, secret.search(refused.output)) == (1, None)
     if holder == "task file that is gone":
         use_task_dir(".")
 

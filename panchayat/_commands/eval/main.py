@@ -14,6 +14,7 @@ from panchayat._commands.eval.records import Plan, Scored
 from panchayat._commands.eval.runfile import resuming
 from panchayat._commands.eval.runner import play_rest
 from panchayat._commands.eval.summary import summarise
+from panchayat._commands.report.privacy import summary_to_share, why_private
 
 _CONTEXT_FULL = (
     "the model's context is full in some episodes, which are graded as they stand. "
@@ -54,7 +55,8 @@ def run_with_progress(
                 warn(f"{line.task_id}: {_CONTEXT_FULL}")
             if isinstance(line, Scored) and line.usage and line.usage.prompts_dropped:
                 warn(_PROMPT_DROPPED)
-    return summarise(run)
+    private = any(why_private(plan.source(task_id, None)) for task_id in plan.task_versions)
+    return summary_to_share(summarise(run)) if private else summarise(run)
 
 
 def conclude(summary: Json, *, as_json: bool, resumable: bool) -> None:

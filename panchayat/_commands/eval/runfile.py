@@ -17,6 +17,7 @@ from environment.migrations.run_files import upgraded_episode
 from panchayat._client.settings import registry
 from panchayat._commands.eval.records import FORMAT_VERSION, Attempt, Plan, Record, Scored
 from panchayat._commands.eval.run import Run
+from panchayat._commands.report.privacy import without_records
 
 Keep = Callable[[Attempt], None]
 
@@ -163,8 +164,14 @@ def _changes(stored: Json, wanted: Json) -> Iterator[str]:
         was, now = stored.get(name), wanted.get(name)
         if name == "player":
             yield from _changes(stored[name], wanted[name])
+        elif was != now and name == "options" and any(map(_holds_records, (stored, wanted))):
+            yield "options, which hold your own records, were not the same"
         elif was != now:
             yield f"{name} was {orjson.dumps(was).decode()}, not {orjson.dumps(now).decode()}"
+
+
+def _holds_records(settings: Json) -> bool:
+    return without_records(settings) != settings
 
 
 def _parse(

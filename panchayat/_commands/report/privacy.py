@@ -33,6 +33,12 @@ def without_records(fields: Json) -> Json:
     return fields | {"options": settings, "withheld": tables}
 
 
+def summary_to_share(summary: Json) -> Json:
+    """Of a run on private cases, whose system prompt may quote them too."""
+    player = {name: value for name, value in summary["player"].items() if name != "system_prompt"}
+    return without_records(summary) | {"player": player}
+
+
 def without_words(episode: Scored) -> Scored:
     """A cause is the same in every episode, and so tells of nobody."""
     causes = dict.fromkeys(reason.cause for reason in episode.explanation or ())

@@ -156,8 +156,7 @@ def _without_private(report: Report) -> Report:
     runs = []
     for run in report.runs:
         if run.number in private:
-            player = run.plan.player.model_dump(exclude_none=True, exclude={"system_prompt"})
-            run = run._replace(summary=privacy.without_records(run.summary) | {"player": player})
+            run = run._replace(summary=privacy.summary_to_share(run.summary))
         runs.append(run)
     return Report(runs, sections)
 
