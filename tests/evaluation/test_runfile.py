@@ -108,14 +108,15 @@ def test_an_edited_policy_is_another_policy(cli):
 
 
 @pytest.mark.parametrize(
-    "policy",
+    ("policy", "module", "episodes"),
     [
-        "from kit.plans import PLAN\nact = lambda seen: PLAN",
-        "def act(seen):\n    from kit.plans import PLAN\n    return PLAN",
+        ("from kit.plans import PLAN\nact = lambda seen: PLAN", "kit.plans", 2),
+        ("def act(seen):\n from kit.plans import PLAN\n return PLAN", "kit.plans", 1),
+        ("import sys\ndef act(_):\n sys.path += ['kit']\n import plans\n return {}", "plans", 2),
     ],
-    ids=["at the top", "in mid-episode"],
+    ids=["at the top", "in mid-episode", "from a path that it adds"],
 )
-def test_a_policy_whose_import_was_edited_is_another_policy(policy, tmp_path):
+def test_a_policy_whose_import_was_edited_is_another_policy(policy, module, episodes, tmp_path):
     def run(plan, episodes):
         Path("kit/plans.py").write_text(f"PLAN = {plan}")
         flags = ["--policy=mine:act", "--task=easy", f"--episodes={episodes}", "--out=run.jsonl"]
@@ -124,9 +125,10 @@ def test_a_policy_whose_import_was_edited_is_another_policy(policy, tmp_path):
     Path("kit").mkdir()
     Path("mine.py").write_text(policy)
     run({}, 1)
-    assert sorted(lines()[0]["modules"]) == ["kit.plans", "mine"]
-    assert "before a change to kit.plans" in run({"finalize": True}, 2).stderr
-    assert len(lines()) == 1
+    stored = FILE.read_bytes()
+    assert lines()[0]["modules"].keys() == {module, "mine"}
+    assert f"before a change to {module}" in run({"finalize": True}, episodes).stderr
+    assert FILE.read_bytes() == stored
     assert (run({}, 2).returncode, len(lines())) == (0, 2)
 
 

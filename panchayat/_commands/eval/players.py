@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import partial
@@ -33,8 +33,8 @@ class Player:
     identity: Identity
     # Makes the agent of one episode, from its world and reset parameters.
     begin: Callable[[World, Json], Agent]
-    # The digests of the modules that a function has imported so far.
-    modules: Callable[[], dict[str, str]] = dict
+    # The digests of the modules that a function has imported so far, and of those named.
+    modules: Callable[[Iterable[str]], dict[str, str]] = lambda expected: {}
 
 
 def scripted(name: str) -> Player:

@@ -3,7 +3,7 @@
 import codecs
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -20,6 +20,7 @@ from panchayat._commands.eval.run import Run
 from panchayat._commands.report.privacy import without_records
 
 Keep = Callable[[Attempt], None]
+Modules = Callable[[Iterable[str]], dict[str, str]]
 
 _OPENING = b'{"kind":"'
 _LINE: TypeAdapter[Plan | Attempt] = TypeAdapter(
@@ -53,9 +54,7 @@ def recorded_versions(path: Path | None) -> dict[str, int]:
 
 
 @contextmanager
-def resuming(
-    path: Path | None, plan: Plan, modules: Callable[[], dict[str, str]]
-) -> Iterator[tuple[Run, Keep]]:
+def resuming(path: Path | None, plan: Plan, modules: Modules) -> Iterator[tuple[Run, Keep]]:
     """What the file holds so far, and how to add to it. With no path, the run is in memory."""
     if path is None:
         run = Run(plan)
@@ -65,12 +64,18 @@ def resuming(
         raise PanchayatError("bad_run_file", f"Can't keep a run in {path}: it is no plain file.")
     with _opened(path, "a+b") as file:
         _lock(file, path)
-        run = _mend(file, path, plan, modules())
+        run = _mend(file, path, plan, modules)
+        # A run grows with its first new line, so that one refused before then stays as it was.
+        header = _encoded(plan) if plan.cases > run.plan.cases else b""
+        run.plan = plan
 
         def keep(line: Attempt) -> None:
+            nonlocal header
+            new_modules = _new_modules(run, modules(()), path)
             if isinstance(line, Scored):
-                line.modules = _new_modules(run, modules(), path)
-            _append(file, path, _encoded(line))
+                line.modules = new_modules
+            _append(file, path, header + _encoded(line))
+            header = b""
             run.add(line)
 
         yield run, keep
@@ -108,7 +113,7 @@ def _lock(file: BinaryIO, path: Path) -> None:
             raise PanchayatError("bad_run_file", f"Another run is writing to {path}.") from None
 
 
-def _mend(file: BinaryIO, path: Path, plan: Plan, modules: dict[str, str]) -> Run:
+def _mend(file: BinaryIO, path: Path, plan: Plan, modules: Modules) -> Run:
     """Make the file end with a whole line. If it holds another run, it is left untouched."""
     header = _encoded(plan)
     file.seek(0)
@@ -124,14 +129,11 @@ def _mend(file: BinaryIO, path: Path, plan: Plan, modules: dict[str, str]) -> Ru
         file.truncate(0)
         _append(file, path, header)
         return Run(plan)
-    _new_modules(run, modules, path)
+    _new_modules(run, modules(run.modules), path)
     file.truncate(end)
     file.seek(end - 1)
     if file.read(1) != b"\n":
         _append(file, path, b"\n")
-    if plan.cases > run.plan.cases:
-        _append(file, path, header)
-    run.plan = plan
     return run
 
 
