@@ -2,9 +2,11 @@
 
 import json
 import time
+from base64 import b64encode
 from email.utils import formatdate
 from functools import cache
 from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 
@@ -526,3 +528,21 @@ def test_a_context_that_other_calls_filled_is_retried_and_never_scored(cli, figu
     assert "--concurrency" in done.stderr
     requests = endpoint(lambda request: crowded if len(requests) in (1, 3) else plain(request))
     assert_plain_score(figures(RUN)[TASK])
+
+
+@pytest.mark.parametrize("in_json", [True, False])
+def test_no_secret_is_shown_when_the_endpoint_repeats_the_request(cli, in_json):
+    def echo(received):
+        sent = f"{received.path} {unquote(received.path)} {received.headers['authorization']}"
+        extra = {name: received.json()[name] for name in ("api_key", "fallbacks")}
+        said = {"error": {"message": sent, "input": extra}}
+        return 400, said if in_json else f"Refused: {said}".encode()
+
+    extra = {"api_key": 'Zq"body', "fallbacks": [{"model": "other", "api_key": "Zq-listed"}]}
+    with stand_in(echo) as (url, _):
+        address = f"{url.replace('//', '//me:Zq-word@')}/v1?api-key=Zq%2fquery&code=Zq-code"
+        done = cli(f"eval {RUN} --base-url {address} --extra-body", json.dumps(extra))
+    assert "/v1/chat/completions?api-key=***&code=***" in done.stderr
+    assert "other" in done.stderr
+    assert "Zq" not in done.output + Path("run.jsonl").read_text("utf-8")
+    assert b64encode(b"me:Zq-word").decode() not in done.output

@@ -2,8 +2,10 @@
 
 import logging
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from contextlib import suppress
+from urllib.parse import unquote_plus
 
 import httpx
 
@@ -16,8 +18,6 @@ _OPENAI_HEADERS = {"OPENAI_ORG_ID": "openai-organization", "OPENAI_PROJECT_ID": 
 _SETTINGS = ("OPENAI_API_KEY", "OPENAI_BASE_URL", "OPENAI_CUSTOM_HEADERS", *_OPENAI_HEADERS)
 _HEADER = re.compile(r"[\w!#$%&'*+.^`|~-]+:[ -~]*", re.ASCII)
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|::1")
-# A shorter one is a dummy, such as "x", and hiding it would garble a message.
-_SHORTEST_SECRET = 5
 
 
 class Endpoint:
@@ -36,12 +36,11 @@ class Endpoint:
     def url_of(self, path: str) -> str:
         return str(self.url.copy_with(path=f"{self.url.path.rstrip('/')}/{path}"))
 
-    def without_secrets(self, text: str) -> str:
-        """An endpoint's error may repeat what it was sent."""
-        for secret in (self.url.password, *self.headers.values()):
-            if len(secret := secret.removeprefix("Bearer ")) >= _SHORTEST_SECRET:
-                text = text.replace(secret, "***")
-        return text
+    def secrets(self) -> list[str]:
+        """Any header or value of the query may be one. Each is given as sent, and as read."""
+        login = b64encode(f"{self.url.username}:{self.url.password}".encode()).decode()
+        query = [pair.split("=", 1)[-1] for pair in self.url.query.decode().split("&")]
+        return [self.url.password, login, *self.headers.values(), *query, *map(unquote_plus, query)]
 
 
 def find_endpoint(base_url: str | None, *, required: bool) -> Endpoint | None:

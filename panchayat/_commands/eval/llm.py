@@ -12,6 +12,7 @@ from panchayat._commands.eval import completion, responses
 from panchayat._commands.eval.completion import Completion
 from panchayat._commands.eval.endpoint import Endpoint
 from panchayat._commands.eval.failures import Failure, outcome_of
+from panchayat._commands.eval.redaction import keys_in, without_secrets
 
 _LONGEST_CAUSE = 400
 _LONGEST_RATE_LIMIT = 15 * 60
@@ -97,7 +98,8 @@ class Model:
             response.headers["retry-after-ms"] = str(outcome.delay * 1000)
 
     def _error(self, failure: Failure, request: Json) -> PanchayatError:
-        words = self._endpoint.without_secrets(failure.words)[:_LONGEST_CAUSE]
+        secrets = [*self._endpoint.secrets(), *keys_in(self._fields)]
+        words = without_secrets(failure.words, secrets)[:_LONGEST_CAUSE]
         status = f"HTTP {failure.status}, " if failure.status else ""
         cause = f"The model call failed: {status}{words}."
         if failure.context_full:

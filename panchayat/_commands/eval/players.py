@@ -2,7 +2,6 @@
 
 import hashlib
 import importlib
-import re
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import redirect_stdout
@@ -20,12 +19,11 @@ from panchayat._commands.eval.agents import Agent, ChatAgent, ToolAgent
 from panchayat._commands.eval.functions import Caller, FunctionAgent
 from panchayat._commands.eval.imports import Imports
 from panchayat._commands.eval.records import Identity
+from panchayat._commands.eval.redaction import without_keys
 from panchayat._commands.eval.tool_probe import ToolProbe
 
 if TYPE_CHECKING:
     from panchayat._commands.eval.llm import Model
-
-_SECRET_NAME = re.compile("(key|token|secret|password|authorization)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -80,7 +78,7 @@ def asking(model: "Model", *, tools: bool, system_prompt: str | None = None) -> 
         api=model.api,
         tools=tools,
         system_prompt=system_prompt,
-        **_without_keys(model.sampling),
+        **without_keys(model.sampling),
     )
     prompt = instructions(tools=tools) if system_prompt is None else system_prompt
     probe = ToolProbe(model)
@@ -89,14 +87,3 @@ def asking(model: "Model", *, tools: bool, system_prompt: str | None = None) -> 
         return ToolAgent(model, prompt, world, probe) if tools else ChatAgent(model, prompt)
 
     return Player(identity, begin)
-
-
-def _without_keys(fields: Json) -> Json:
-    """Some gateways take a key in the request's body, and a run file is made to be shared."""
-    kept = dict(fields)
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            kept[name] = _without_keys(value)
-        elif isinstance(value, str) and _SECRET_NAME.search(name):
-            kept[name] = "***"
-    return kept
