@@ -18,6 +18,7 @@ from panchayat._commands.eval.endpoint import HOW_TO_SET_A_KEY, find_endpoint
 from panchayat._commands.eval.players import Player, asking, scripted
 from panchayat._commands.eval.playing import play
 from panchayat._commands.flags import MODEL_TIMEOUT, ApiFlag, BaseUrlFlag, errors_in_words
+from panchayat._commands.os_errors import Command
 from panchayat._commands.table import print_table
 
 DEFAULT_MODEL = "gpt-6-luna"
@@ -25,7 +26,7 @@ DEFAULT_MODEL = "gpt-6-luna"
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
 
-@app.command()
+@app.command(cls=Command)
 def baseline(
     task: Annotated[
         list[str] | None, typer.Option(help="Repeat for several. Default: easy, medium, hard.")

@@ -1,14 +1,12 @@
 """The `panchayat` command. Each command imports what it needs, so that all start quickly."""
 
-import os
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Annotated, Any
+from contextlib import contextmanager
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
 from environment.core.errors import PanchayatError
 from panchayat._client.settings import registry
@@ -17,31 +15,12 @@ from panchayat._commands.check.command import check
 from panchayat._commands.eval.command import evaluate
 from panchayat._commands.export import export
 from panchayat._commands.flags import errors_in_words
+from panchayat._commands.os_errors import Group
 from panchayat._commands.report.command import report
 from panchayat._shadowing import hidden_by
 
-
-class _Commands(TyperGroup):
-    """Ends any command in words when the system refuses it, as a full standard output does."""
-
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        if sys.stdout is None:  # It was closed, and Python would drop what is printed unseen.
-            sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
-        try:
-            try:
-                return super().main(*args, **kwargs)
-            finally:
-                sys.stdout.flush()
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError):  # Then the reader has merely seen enough.
-                typer.echo(f"Error: {error}", err=True)
-            with suppress(OSError):  # Python flushes it again as it exits, and would complain.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            sys.exit(1)
-
-
 app = typer.Typer(
-    cls=_Commands,
+    cls=Group,
     help="Environments in which an agent does the work of Indian local administration.",
     no_args_is_help=True,
     add_completion=False,

@@ -5,7 +5,9 @@ import httpx
 import pytest
 
 from tests.playing import REGISTRY
-from tests.serving import free_port, run_python, running
+from tests.serving import ROOT, free_port, run_python, running
+
+FULL = "Error: [Errno 28] No space left on device\n"
 
 
 def test_tasks_lists_every_task(tmp_path):
@@ -43,13 +45,17 @@ def test_a_dot_env_in_utf_16_or_with_a_bad_store_is_explained(tmp_path):
 @pytest.mark.parametrize(
     ("command", "said"),
     [
-        ("tasks > /dev/full", "Error: [Errno 28] No space left on device\n"),
-        ("export --task easy --episodes 1 >&-", "Error: [Errno 9] Bad file descriptor\n"),
-        ("export --task easy --episodes 500 | head -c 1", ""),
+        ("-m panchayat tasks > /dev/full", FULL),
+        (f"{shlex.quote(str(ROOT / 'baseline.py'))} --task easy > /dev/full", FULL),
+        (
+            "-m panchayat export --task easy --episodes 1 >&-",
+            "Error: [Errno 9] Bad file descriptor\n",
+        ),
+        ("-m panchayat export --task easy --episodes 500 | head -c 1", ""),
     ],
 )
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has /dev/full.")
 def test_a_full_or_closed_standard_output_gives_no_traceback(tmp_path, command, said):
-    line = f"set -o pipefail; {shlex.quote(sys.executable)} -m panchayat {command}"
+    line = f"set -o pipefail; {shlex.quote(sys.executable)} {command}"
     ended = run_python("-c", line, python="bash", cwd=tmp_path)
     assert (ended.returncode, ended.stderr) == (1, said)
