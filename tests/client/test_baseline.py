@@ -149,3 +149,12 @@ def test_each_key_in_dot_env_goes_only_to_its_own_address(baseline, tmp_path):
     assert [request.headers["authorization"] for request in to_openai] == ["Bearer one"]
     assert [request.headers["authorization"] for request in to_other] == ["Bearer two"]
     assert to_other[0].json()["model"] == "mine"
+
+
+@pytest.mark.parametrize("finish", ["model_context_window_exceeded", "length"])
+def test_a_model_with_no_room_to_write_gets_no_score(with_model, finish):
+    status, body = completion("")
+    body["choices"][0]["finish_reason"] = finish
+    done, _ = with_model([(status, body)])
+    assert (done.exit_code, table(done.stdout)["easy"]) == (1, "no score")
+    assert "a longer context" in done.stderr

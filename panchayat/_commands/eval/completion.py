@@ -41,8 +41,9 @@ class Completion:
 
     @property
     def is_answer(self) -> bool:
-        """Whether the model wrote anything, if only a thought that the provider keeps hidden."""
-        wrote = self.text or self.reasoning or self.calls or self.completion_tokens
+        """Whether the model wrote anything, if only a hidden thought or the token that ends it."""
+        tokens = not self.cut_off if self.completion_tokens is None else self.completion_tokens
+        wrote = self.text or self.reasoning or self.calls or tokens
         return bool(wrote or self.refused or self.garbled) and not self.filtered
 
 
