@@ -1,9 +1,11 @@
 """From a trainer's replies, in the forms that trainers keep them, to the episode to grade."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+import orjson
 from pydantic import BaseModel
 
 from environment.core.episode import Episode
@@ -25,6 +27,18 @@ def played(registry: Registry, params: ResetParams, replies: Iterable[Any] = ())
             break
         episode = episode.step(reply)
     return episode
+
+
+def as_replies(given: Any) -> list[Any]:
+    """One reply or several, as a list."""
+    if isinstance(given, str | bytes | Mapping | BaseModel) or not isinstance(given, Iterable):
+        return [given]
+    replies = list(given)
+    # pyarrow gives each message of a Parquet transcript as JSON text.
+    if all(isinstance(each, str) and each.startswith('{"role":"') for each in replies):
+        with suppress(orjson.JSONDecodeError):
+            return list(map(orjson.loads, replies))
+    return replies
 
 
 def turns_in(replies: Iterable[Any]) -> Iterator[Any]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from environment.core.actions import lost_turn
-from environment.core.grading import turns_in
+from environment.core.grading import as_replies, turns_in
 from environment.replies import marked
 from environment.replies.calls import found_in
 from environment.replies.choice import has_words
@@ -19,7 +19,7 @@ def mark_cut_off(reply: Any) -> Any:
     A chat message, or a list of replies, gives a list for `score`, whose last reply is marked.
     """
     if reply is not None and not isinstance(reply, str):
-        turns = list(turns_in(reply if isinstance(reply, list | tuple) else [reply]))
+        turns = list(turns_in(as_replies(reply)))
         if turns and isinstance(turns[-1], str):
             turns[-1] = mark_cut_off(turns[-1])
         return turns

@@ -1,14 +1,10 @@
 """A reward in one call, for trainers that pass plain text."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any
 
-import orjson
-from pydantic import BaseModel
-
 from environment.core.episode import Episode
-from environment.core.grading import played
+from environment.core.grading import as_replies, played
 from environment.core.models import ResetParams
 from environment.core.rules import Json
 from panchayat._client.local import copied
@@ -32,13 +28,4 @@ def grade(row: Mapping[str, Any], reply: Any) -> Json:
 
 def _played(row: Mapping[str, Any], reply: Any) -> Episode:
     params = ResetParams.read(dict(row) if isinstance(row, Mapping) else row, "row")
-    is_one = isinstance(reply, str | bytes | Mapping | BaseModel) or not isinstance(reply, Iterable)
-    return played(registry(), params, [reply] if is_one else _decoded_chat(list(reply)))
-
-
-def _decoded_chat(replies: list[Any]) -> list[Any]:
-    """pyarrow and pandas give each message of a Parquet transcript as JSON text."""
-    if all(isinstance(each, str) and each.startswith('{"role":"') for each in replies):
-        with suppress(orjson.JSONDecodeError):
-            return list(map(orjson.loads, replies))
-    return replies
+    return played(registry(), params, as_replies(reply))

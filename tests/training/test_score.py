@@ -126,7 +126,8 @@ def test_a_cut_off_reply_is_marked_in_every_form_that_score_takes():
     (draft,) = said(ROW, "oracle")
     for text, paid in ((f"{draft} Wait, F008 may", 0), (draft[draft.index("{") :], 1), (None, 0)):
         message = {"role": "assistant", "content": text}
-        for reply in (text, message, [message], ChatCompletionMessage(**message)):
+        array = np.array([message], dtype=object)
+        for reply in (text, message, [message], array, ChatCompletionMessage(**message)):
             assert panchayat.score(ROW, panchayat.mark_cut_off(reply)) == paid
 
 
