@@ -16,7 +16,8 @@ _TOKEN = "PANCHAYAT_API_TOKEN"
 def read_settings(*prefixes: str) -> dict[str, str]:
     """The names that begin so, from the environment or else `.env`. Empty counts as not set."""
     text = _dot_env(prefixes)
-    for line in parse_stream(StringIO(text)):
+    lines = list(parse_stream(StringIO(text)))
+    for line in lines:
         written = line.original.string.strip().removeprefix("export ").upper()
         name = re.split(r"\W", written.replace("-", "_"))[0]
         if name.startswith(prefixes) and (line.error or "-" in str(line.key)):  # Or it is skipped.
@@ -27,7 +28,7 @@ def read_settings(*prefixes: str) -> dict[str, str]:
         for name, value in (*in_file.items(), *os.environ.items())
         if value and name.upper().startswith(prefixes)
     }
-    as_written = dotenv_values(stream=StringIO(text), interpolate=False)
+    as_written = {line.key: line.value for line in lines}
     if _TOKEN.startswith(prefixes) and as_written.get(_TOKEN) and _TOKEN not in found:
         raise PanchayatError("bad_settings", f"In .env, {_TOKEN} names a variable that is not set.")
     return found

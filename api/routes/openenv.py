@@ -34,7 +34,8 @@ async def step(world: World, call: Call) -> Json:
         raise PanchayatError(
             "bad_parameters", 'Put the action in OpenEnv\'s envelope: {"action": {...}}.'
         )
-    if body.get("session_id") not in (None, call.named_session):  # Or another's would be played.
+    in_body = body.get("session_id")
+    if in_body is not None and in_body != call.named_session:  # Or another's would be played.
         raise PanchayatError(
             "bad_parameters", "Name the session in the header X-Session-Id, not in the body."
         )
